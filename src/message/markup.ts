@@ -1,4 +1,4 @@
-import { type Inline, splitAt, type Tag } from './pattern.ts';
+import { type Inline, isPlaceholder, splitAt, type Tag } from './pattern.ts';
 
 const TAG = /<(\/?)([A-Za-z][\w:.-]*|\d+)(\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*?)?(\/?)>/g;
 const VOID_ELEMENTS = new Set(['br', 'hr', 'img', 'wbr']);
@@ -23,6 +23,11 @@ export function withMarkup(text: string, splitPlaceholders: (text: string) => In
   return splitTags(text).flatMap((part) =>
     typeof part === 'string'
       ? splitPlaceholders(part)
-      : [part, ...splitPlaceholders(part.spelling).filter((inner) => typeof inner !== 'string')],
+      : [
+          part,
+          ...splitPlaceholders(part.spelling)
+            .filter(isPlaceholder)
+            .map((inner): Inline => ({ ...inner, inTag: true })),
+        ],
   );
 }

@@ -11,6 +11,8 @@ export type Message = string | Forms;
 /** What a source message asks of its translations, beyond its text. */
 export interface Rules {
   maxLength?: number;
+  /** What the file says to tell this message from others of the same text, such as gettext's `msgctxt`. */
+  context?: string;
   /** Terms of this message that must stay as they are. */
   guarded?: string[];
   /** The forms are chosen by rank (1st, 2nd), not by amount. */

@@ -8,6 +8,8 @@ export interface Placeholder {
   format: string;
   spelling: string;
   isNumber?: boolean;
+  /** It is part of the spelling of the tag before it. */
+  inTag?: true;
 }
 
 export interface Tag {
@@ -32,6 +34,8 @@ export interface Syntax {
   id: string;
   /** Throws `MessageSyntaxError` where the runtime or its build would reject the text. */
   parse(text: string): Pattern;
+  /** The reverse of `parse`, for a syntax with selectors or escapes. Without it, `printInline` does. */
+  print?(pattern: Pattern): string;
   /** What the runtime would get wrong in a text that parses, given the source's placeholders. */
   misuse?(text: string, sourcePlaceholders: readonly Placeholder[]): string | undefined;
   /** Reads a source text that `parse` rejects, so that its placeholders are still protected. */
@@ -55,6 +59,12 @@ export const isPlaceholder = (part: Inline | Selector): part is Placeholder =>
   typeof part !== 'string' && part.type === 'placeholder';
 export const isTag = (part: Inline | Selector): part is Tag =>
   typeof part !== 'string' && !isSelector(part) && part.type !== 'placeholder';
+
+export const printInline = (part: Inline): string =>
+  typeof part === 'string' ? part : 'inTag' in part ? '' : part.spelling;
+
+export const printPattern = (pattern: Pattern, syntax: Syntax): string =>
+  syntax.print?.(pattern) ?? (pattern as Inline[]).map(printInline).join('');
 
 /** Plural forms become one selector, so that checks treat them like a plural written inside a text. */
 export function toPattern(message: Message, rules: Rules, parse: (text: string) => Pattern): Pattern {

@@ -9,13 +9,13 @@ import { messageColumns } from './rows.ts';
 import { Staging } from './staging.ts';
 
 const LISTED = 'IN (SELECT value->>0 FROM jsonb_each(?))';
-const PUT_SOURCE = `INSERT OR REPLACE INTO sources SELECT ${jsonColumns(5)} FROM jsonb_each(?)`;
+const PUT_SOURCE = `INSERT OR REPLACE INTO sources SELECT ${jsonColumns(6)} FROM jsonb_each(?)`;
 const PUT_KEYS = `INSERT OR REPLACE INTO keys SELECT ${jsonColumns(13)} FROM jsonb_each(?)`;
 const MOVE_KEYS = 'UPDATE keys SET position = moved.value->>1 FROM jsonb_each(?) AS moved WHERE guid = moved.value->>0';
 const DROP_KEYS = `DELETE FROM keys WHERE guid ${LISTED}`;
 const PUT_TRANSLATIONS = `INSERT OR REPLACE INTO translations SELECT ?, ?, ?, ${jsonColumns(8)} FROM jsonb_each(?)`;
 const DROP_TRANSLATIONS = `DELETE FROM translations WHERE source_id = ? AND lang = ? AND guid ${LISTED}`;
-const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(6)} FROM jsonb_each(?)`;
+const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(7)} FROM jsonb_each(?)`;
 const DROP_COUNTS = `DELETE FROM counts WHERE source_id = ? AND lang ${LISTED}`;
 const DROP_SOURCES = [
   `DELETE FROM keys WHERE source_id ${LISTED}`,
@@ -135,7 +135,8 @@ export class Indexer {
       .slice(0, SKIPS_KEPT)
       .map(({ offset, reason }) => `Line ${lineAt(offset)}: ${reason}`);
     const undescribed = open.filter(({ description }) => !description).length;
-    this.staging.add(PUT_SOURCE, [], [[id, bundle.place.path, open.length, undescribed, JSON.stringify(skipped)]]);
+    const source = [id, bundle.place.path, open.length, undescribed, JSON.stringify(skipped), this.#options.revision];
+    this.staging.add(PUT_SOURCE, [], [source]);
   }
 
   async #indexLanguage(bundle: Bundle, { id, guids, changed }: Indexed, lang: string): Promise<void> {
@@ -151,6 +152,7 @@ export class Indexer {
     );
     const stored = new Map(rows.map((row) => [row[0], row]));
     const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
+    const origins = new Map<Origin, number>();
     const put = [];
     for (const stamped of target.translations.values()) {
       const { key, translation, stamp } = stamped;
@@ -172,7 +174,9 @@ export class Indexer {
       }
       if (key.locked) continue;
       counts[state]++;
-      if (state === 'translated' && !key.description) counts.doneUndescribed++;
+      if (state !== 'translated') continue;
+      origins.set(stamp.origin, (origins.get(stamp.origin) ?? 0) + 1);
+      if (!key.description) counts.doneUndescribed++;
     }
     this.#addedTranslations += target.translations.size - rows.length;
     this.staging.add(
@@ -185,7 +189,17 @@ export class Indexer {
       this.staging.add(
         PUT_COUNTS,
         [],
-        [[lang, id, counts.translated, counts.stale, counts.invalid, counts.doneUndescribed]],
+        [
+          [
+            lang,
+            id,
+            counts.translated,
+            counts.stale,
+            counts.invalid,
+            counts.doneUndescribed,
+            JSON.stringify(Object.fromEntries(origins)),
+          ],
+        ],
       );
     else this.staging.add(DROP_COUNTS, [id], [[lang]]);
   }

@@ -1,3 +1,5 @@
+import { TASKS_MIGRATION } from './schema-tasks.ts';
+
 /** Append only: stored projects have applied the earlier ones. docs/architecture.md describes the tables. */
 export const PROJECT_MIGRATIONS = [
   `
@@ -46,4 +48,5 @@ export const PROJECT_MIGRATIONS = [
   CREATE TABLE offers (plan_id TEXT, id TEXT, offer TEXT NOT NULL, PRIMARY KEY (plan_id, id)) WITHOUT ROWID;
   CREATE TABLE uploads (id TEXT PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, created INTEGER NOT NULL) WITHOUT ROWID;
   `,
+  TASKS_MIGRATION,
 ];

@@ -63,9 +63,12 @@ type UnitRow = [
   madeFrom: string | null,
 ];
 
+/** `Unit.version`, of a key `k` and its translation `t`. */
+export const UNIT_VERSION = `k.version || ' ' || ifnull(t.version, '')`;
+
 const SELECT_UNITS = `
   SELECT s.path, k.guid, k.position, k.entry, k.name, k.text, k.is_forms, k.description, k.rules, k.locked, k.entry_group,
-    k.version || ' ' || ifnull(t.version, ''), t.state, t.text, t.is_forms, t.shape, t.origin, nullif(t.made_from, k.checksum)
+    ${UNIT_VERSION}, t.state, t.text, t.is_forms, t.shape, t.origin, nullif(t.made_from, k.checksum)
   FROM keys k CROSS JOIN sources s ON s.id = k.source_id
   LEFT JOIN translations t ON t.source_id = k.source_id AND t.lang = ? AND t.guid = k.guid`;
 const ROWS_PER_READ = 250;
@@ -181,6 +184,10 @@ export const unitsOfGroup = (store: Store, lang: string, { place, group }: Unit)
     place.path,
     group,
   );
+
+/** Written alone, such a member would leave its array or its set of variants incomplete. */
+export const needsItsGroup = (unit: Unit): boolean =>
+  unit.group !== undefined && !unit.locked && (unit.state === 'missing' || unit.shape !== undefined);
 
 export const analyse = ({ source, rules, place: { set } }: Unit): SourceMessage =>
   new SourceMessage(source, rules, set.format.syntax(set.channel.options ?? {}));

@@ -50,7 +50,7 @@ export async function writeTranslations(
   bundle: Bundle,
   lang: string,
   messages: ReadonlyMap<string, Message>,
-  origin: Origin,
+  originOf: (id: string) => Origin,
 ): Promise<string> {
   const target = await bundle.target(lang);
   // A file of no bytes has no encoding of its own yet.
@@ -75,7 +75,7 @@ export async function writeTranslations(
     if (!key || !translation) throw unverified(target.path, 'one of its keys is gone.');
     const before = target.translations.get(id);
     // Confirming a text does not make it the confirmer's.
-    const author = before && sameMessage(before.translation.message, message) ? before.stamp.origin : origin;
+    const author = before && sameMessage(before.translation.message, message) ? before.stamp.origin : originOf(id);
     target.translations.set(id, { key, translation, stamp: freshStamp(key, checksum(message), author) });
   }
   await bundle.saveStamps(target);

@@ -3,7 +3,16 @@
 import { LIMITS } from '../../limits.ts';
 import { splitTags } from '../markup.ts';
 import { type Category, type Forms, formEntries, isCategory, type Message, type Rules } from '../message.ts';
-import { MessageSyntaxError, type Pattern, type Placeholder, type Selector, type Syntax, splitAt } from '../pattern.ts';
+import {
+  isSelector,
+  MessageSyntaxError,
+  type Pattern,
+  type Placeholder,
+  printInline,
+  type Selector,
+  type Syntax,
+  splitAt,
+} from '../pattern.ts';
 
 export const EXACT_CASES = new Map<string, Category>([
   ['=0', 'zero'],
@@ -127,10 +136,17 @@ export function writeWholePlural(
   return `{${countName}, plural, ${cases.join(' ')}}`;
 }
 
+function print(pattern: Pattern): string {
+  const printSelector = ({ name, type, cases }: Selector): string =>
+    `{${name}, ${type}, ${Array.from(cases, ([label, inner]) => `${label}{${print(inner)}}`).join(' ')}}`;
+  return pattern.map((part) => (isSelector(part) ? printSelector(part) : printInline(part))).join('');
+}
+
 function createSyntax(id: string, escaping: boolean): Syntax {
   return {
     id,
     parse: (text) => new Parser(text, escaping).message(),
+    print,
     // What `relax-syntax` does: a brace that starts no placeholder is text.
     parseLeniently: (text) =>
       splitAt(

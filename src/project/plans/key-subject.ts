@@ -13,6 +13,7 @@ import {
   inFileOrder,
   isAfter,
   keyNamer,
+  needsItsGroup,
   type Position,
   positionOf,
   scanUnits,
@@ -30,10 +31,6 @@ export function projectChanged(message: string, details: Record<string, unknown>
   ];
   return new McpToolError(`${message} Nothing was written.`, { code: 'PROJECT_CHANGED', hints, details });
 }
-
-/** Written alone, such a member would leave its array or its set of variants incomplete. */
-const needsItsGroup = (unit: Unit): boolean =>
-  unit.group !== undefined && !unit.locked && (unit.state === 'missing' || unit.shape !== undefined);
 
 const groupName = (member: string): string => member.replace(/(\[[^[\]]*\][^[\]]*)+$/, '');
 
@@ -175,7 +172,7 @@ export class KeySubject implements PlanSubject {
         bundle,
         this.#plan.lang,
         new Map(ofFile.map(({ unit, message }) => [unit.entryId, message])),
-        'agent',
+        () => 'agent',
       );
     }
   }
