@@ -4,6 +4,9 @@ import type { SourceMessage } from '../message/source-message.ts';
 
 export type Severity = 'error' | 'warning';
 
+/** `error_if_new` is for faults that do not break the app: never written, but no reason to distrust what shipped. */
+export type Grade = Severity | 'error_if_new';
+
 export interface Problem {
   code: string;
   severity: Severity;
@@ -15,9 +18,12 @@ export interface Problem {
 
 export interface CheckSettings {
   lang: string;
+  sourceLang?: string | undefined;
   doNotTranslate: readonly string[];
   /** A text about to be written is held to more than one that a file already ships. */
   isNew: boolean;
+  /** Leaves out the families that could only warn. */
+  errorsOnly?: boolean | undefined;
 }
 
 /** One way in which a translation can read, beside the source text for the same case. */
@@ -36,12 +42,46 @@ export interface Subject extends CheckSettings {
   variants: Variant[];
 }
 
-export type Report = (code: string, severity: Severity, message: string, hint: string, form?: string) => void;
+export interface Definition {
+  finds: string;
+  /** The worst that it can be. */
+  grade: Grade;
+  /** Where it is milder than that. */
+  milder?: string;
+  hint: string;
+  /** The file could not hold such a text, so no setting lets it through. */
+  unwaivable?: true;
+}
 
-export type Check = (subject: Subject, report: Report) => void;
+export interface Details {
+  hint?: string | undefined;
+  form?: string | undefined;
+  grade?: Grade | undefined;
+}
 
-/** For faults that do not break the app: never written, but no reason to distrust what a person shipped. */
-export const errorIfNew = (subject: Subject): Severity => (subject.isNew ? 'error' : 'warning');
+export type Report<Code extends string = string> = (code: Code, message: string, details?: Details) => void;
+
+/** Related checks, with the codes that they report. */
+export interface Family<Input = Subject, Code extends string = string> {
+  title: string;
+  codes: Record<Code, Definition>;
+  run(input: Input, report: Report<Code>): void;
+}
+
+/** Lets the compiler hold a family to its own codes. */
+export const defineFamily = <Code extends string, Input = Subject>(family: Family<Input, Code>): Family<Input, Code> =>
+  family;
+
+export function toProblem(
+  code: string,
+  definition: Definition,
+  message: string,
+  { hint = definition.hint, grade = definition.grade, form }: Details = {},
+  isNew = false,
+): Problem {
+  const severity = grade === 'error' || (grade === 'error_if_new' && isNew) ? 'error' : 'warning';
+  return { code, severity, message, hint, ...(form && { form }) };
+}
 
 export const plainText = (parts: readonly Inline[]): string =>
   parts.filter((part) => typeof part === 'string').join(' ');

@@ -1,26 +1,68 @@
-import type { Message } from '../message/message.ts';
+import { normalizeTag } from '../message/languages.ts';
+import type { Message, Rules } from '../message/message.ts';
 import { MessageSyntaxError, type Pattern } from '../message/pattern.ts';
 import type { SourceMessage } from '../message/source-message.ts';
-import type { Check, CheckSettings, Problem, Report, Subject } from './check.ts';
-import { checkMarkup } from './markup.ts';
-import { checkPlaceholders } from './placeholders.ts';
-import { checkPlurals } from './plurals.ts';
-import { checkTerms } from './terms.ts';
-import { checkCharacters, checkEmpty, checkLength, checkLikelySlips } from './text.ts';
+import { type CheckSettings, type Definition, type Family, type Problem, type Subject, toProblem } from './check.ts';
+import { consistency } from './consistency.ts';
+import { emptiness } from './empty.ts';
+import { lightMarkup } from './light-markup.ts';
+import { machineFaults } from './machine.ts';
+import { markup } from './markup.ts';
+import { placeholders } from './placeholders.ts';
+import { plurals } from './plurals.ts';
+import { sameness } from './sameness.ts';
+import { sourceTexts } from './source.ts';
+import { structure } from './structure.ts';
+import { terms } from './terms.ts';
+import { text } from './text.ts';
+import { typography } from './typography.ts';
 import { pairVariants } from './variants.ts';
 
-const CHECKS: Check[] = [
-  checkEmpty,
-  checkPlaceholders,
-  checkPlurals,
-  checkMarkup,
-  checkTerms,
-  checkLength,
-  checkCharacters,
-  checkLikelySlips,
+/** The families that compare one translation with its source. */
+const FAMILIES: Family[] = [
+  emptiness,
+  placeholders,
+  plurals,
+  markup,
+  terms,
+  text,
+  machineFaults,
+  lightMarkup,
+  typography,
+  sameness,
 ];
 
+/** Every code, by family. docs/checks.md is made from this. */
+export const REGISTRY: Pick<Family, 'title' | 'codes'>[] = [structure, ...FAMILIES, sourceTexts, consistency];
+
+const canFail = (isNew: boolean): Family[] =>
+  FAMILIES.filter(({ codes }) =>
+    Object.values(codes).some(({ grade }) => (isNew ? grade !== 'warning' : grade === 'error')),
+  );
+const [FAILING_NEW, FAILING_SHIPPED] = [canFail(true), canFail(false)];
+
 export const isError = (problem: Problem): boolean => problem.severity === 'error';
+
+export const isWaived = ({ waived }: Rules, code: string, lang: string): boolean =>
+  waived?.some((waiver) => waiver === code || waiver === `${code}@${lang}`) ?? false;
+
+/** Why the settings cannot name this waiver. */
+export function refuseWaiver(waiver: string): string | undefined {
+  const [code = '', lang] = waiver.split('@');
+  const definition = REGISTRY.find(({ codes }) => Object.hasOwn(codes, code))?.codes[code];
+  if (!definition) return 'Expected the code of a check, such as same_as_source';
+  if (definition.unwaivable) return 'This check cannot be waived, because no file could hold such a text';
+  return lang === undefined || normalizeTag(lang) === lang ? undefined : 'Expected a tag such as pt-BR after the "@"';
+}
+
+function run<Input>(family: Family<Input>, input: Input, rules: Rules, lang: string, isNew: boolean): Problem[] {
+  const problems: Problem[] = [];
+  family.run(input, (code, message, details) => {
+    if (!isWaived(rules, code, lang))
+      problems.push(toProblem(code, family.codes[code] as Definition, message, details, isNew));
+  });
+  return problems;
+}
 
 /** Every problem of one translation. */
 export function checkTranslation(source: SourceMessage, translation: Message, settings: CheckSettings): Problem[] {
@@ -29,16 +71,31 @@ export function checkTranslation(source: SourceMessage, translation: Message, se
     pattern = source.parse(translation);
   } catch (error) {
     if (!(error instanceof MessageSyntaxError)) throw error;
-    const hint = "Keep the source's braces, names and keywords, and translate only the text between them.";
-    return [{ code: 'icu_syntax', severity: 'error', message: error.message, hint }];
+    return [toProblem('icu_syntax', structure.codes.icu_syntax, error.message)];
   }
-  const { lang, doNotTranslate, isNew } = settings;
+  const { lang, sourceLang, doNotTranslate, isNew, errorsOnly } = settings;
   const variants = pairVariants(source, pattern, lang);
-  const subject: Subject = { lang, doNotTranslate, isNew, source, translation, pattern, variants };
+  const subject: Subject = { lang, sourceLang, doNotTranslate, isNew, source, translation, pattern, variants };
+  const families = errorsOnly ? (isNew ? FAILING_NEW : FAILING_SHIPPED) : FAMILIES;
   const problems: Problem[] = [];
-  const report: Report = (code, severity, message, hint, form) => {
-    problems.push({ code, severity, message, hint, ...(form && { form }) });
-  };
-  for (const check of CHECKS) check(subject, report);
+  for (const family of families)
+    for (const problem of run(family, subject, source.rules, lang, isNew)) problems.push(problem);
   return problems;
+}
+
+export const checkSource = (source: SourceMessage, sourceLang: string): Problem[] =>
+  run(sourceTexts, source, source.rules, sourceLang, false);
+
+const SHAPES = {
+  broken: ['array_length', "The translated array does not have the source's number of items."],
+  misquoted: [
+    'lone_apostrophe',
+    'The app drops an apostrophe of this text, and shows any placeholder after it as it is.',
+  ],
+} as const;
+
+/** The problem of a translation whose format found it faulty. */
+export function checkShape(shape: keyof typeof SHAPES, rules: Rules, lang: string): Problem[] {
+  const [code, message] = SHAPES[shape];
+  return isWaived(rules, code, lang) ? [] : [toProblem(code, structure.codes[code], message)];
 }

@@ -1,8 +1,10 @@
 import { isTag, type Tag } from '../message/pattern.ts';
-import { type Check, errorIfNew } from './check.ts';
+import { defineFamily, type Report, type Subject, type Variant } from './check.ts';
 
 /** Without these the text still says the same. */
 const COSMETIC = new Set(['b', 'i', 'u', 'em', 'strong', 'br', 'small', 'big']);
+const isCosmetic = ({ name }: Tag): boolean => COSMETIC.has(name.toLowerCase());
+
 const TRANSLATED_ATTRIBUTES = /\s(title|alt|aria-label)\s*=\s*("[^"]*"|'[^']*')/g;
 
 /** What must match in two spellings of a tag. Placeholders inside it are another check's concern. */
@@ -25,49 +27,75 @@ function firstUnpaired(tags: readonly Tag[]): Tag | undefined {
 
 const openers = (tags: readonly Tag[]): Tag[] => tags.filter(({ type }) => type !== 'close');
 
-export const checkMarkup: Check = (subject, report) => {
-  for (const { source, target, form } of subject.variants) {
-    const tags = target.filter(isTag);
-    if (tags.length === 0 && subject.source.tags.length === 0) continue;
-    const expected = source.filter(isTag);
+type Code = 'markup_unbalanced' | 'markup_missing' | 'markup_unknown' | 'markup_changed' | 'markup_unsafe';
 
-    const unpaired = firstUnpaired(tags);
-    if (unpaired && !firstUnpaired(expected)) {
-      const hint = 'Close each tag, inner ones first.';
-      report('markup_unbalanced', 'error', `${unpaired.spelling} has no partner in the right place.`, hint, form);
-    }
+const RUNS_CODE = /^<(?:script|iframe|object|embed)\b|\son[a-z]+\s*=|=\s*["']?\s*(?:javascript|vbscript|data):/i;
 
-    const unmatched = Map.groupBy(openers(tags), signature);
-    const lost = openers(expected).filter((tag) => !unmatched.get(signature(tag))?.pop());
-    const known = new Set(subject.source.tags.map(signature));
-    const added = openers(tags).filter((tag) => !known.has(signature(tag)));
-    for (const tag of lost) {
-      const changed = added.find(({ name }) => name === tag.name);
-      if (changed) {
-        // A translator may have pointed a link at a localized page on purpose.
-        added.splice(added.indexOf(changed), 1);
-        const message = `${tag.spelling} became ${changed.spelling}.`;
-        report('markup_changed', errorIfNew(subject), message, 'Copy the tag with its attributes unchanged.', form);
-      } else {
-        const severity = COSMETIC.has(tag.name) ? 'warning' : 'error';
-        report(
-          'markup_missing',
-          severity,
-          `The tag ${tag.spelling} is missing.`,
-          'Put it around the matching words.',
-          form,
-        );
-      }
-    }
-    for (const tag of added) {
-      const severity = COSMETIC.has(tag.name) ? errorIfNew(subject) : 'error';
-      report(
-        'markup_unknown',
-        severity,
-        `The tag ${tag.spelling} is not in the source.`,
-        "Use only the source's tags.",
+function checkVariant(subject: Subject, { source, target, form }: Variant, report: Report<Code>): void {
+  const tags = target.filter(isTag);
+  if (tags.length === 0 && subject.source.tags.length === 0) return;
+  const expected = source.filter(isTag);
+
+  const unpaired = firstUnpaired(tags);
+  if (unpaired && !firstUnpaired(expected))
+    report('markup_unbalanced', `${unpaired.spelling} has no partner in the right place.`, { form });
+
+  const unmatched = Map.groupBy(openers(tags), signature);
+  const lost = openers(expected).filter((tag) => !unmatched.get(signature(tag))?.pop());
+  const known = new Set(subject.source.tags.map(signature));
+  const added = openers(tags).filter((tag) => !known.has(signature(tag)));
+  for (const tag of lost) {
+    const changed = added.find(({ name }) => name === tag.name);
+    if (!changed) {
+      report('markup_missing', `The tag ${tag.spelling} is missing.`, {
         form,
-      );
+        grade: isCosmetic(tag) ? 'warning' : 'error',
+      });
+      continue;
     }
+    added.splice(added.indexOf(changed), 1);
+    const isUnsafe = RUNS_CODE.test(changed.spelling) && !RUNS_CODE.test(tag.spelling);
+    report(isUnsafe ? 'markup_unsafe' : 'markup_changed', `${tag.spelling} became ${changed.spelling}.`, { form });
   }
-};
+  for (const tag of added) {
+    const grade = isCosmetic(tag) && !RUNS_CODE.test(tag.spelling) ? 'error_if_new' : 'error';
+    report('markup_unknown', `The tag ${tag.spelling} is not in the source.`, { form, grade });
+  }
+}
+
+export const markup = defineFamily<Code>({
+  title: 'Markup',
+  codes: {
+    markup_unbalanced: {
+      finds: 'A tag without its partner',
+      grade: 'error',
+      hint: 'Close each tag, inner ones first.',
+    },
+    markup_missing: {
+      finds: 'A lost tag',
+      grade: 'error',
+      milder: 'emphasis and breaks only warn',
+      hint: 'Put it around the matching words.',
+    },
+    markup_unknown: {
+      finds: 'A tag that the source lacks',
+      grade: 'error',
+      milder: 'emphasis and breaks only warn in a shipped file',
+      hint: "Use only the source's tags.",
+    },
+    // A translator may have pointed a link at a localized page on purpose.
+    markup_changed: {
+      finds: 'Changed attributes, other than `title`, `alt` and `aria-label`',
+      grade: 'error_if_new',
+      hint: 'Copy the tag with its attributes unchanged.',
+    },
+    markup_unsafe: {
+      finds: 'A tag that has gained an event handler or a script address',
+      grade: 'error',
+      hint: 'Copy the tag with its attributes unchanged.',
+    },
+  },
+  run(subject, report) {
+    for (const variant of subject.variants) checkVariant(subject, variant, report);
+  },
+});

@@ -1,93 +1,120 @@
 import type { Category } from '../message/message.ts';
 import { allParts, isSelector, type Selector } from '../message/pattern.ts';
-import { pluralRules } from '../message/plurals.ts';
-import { type Check, errorIfNew, type Report, type Severity, type Subject } from './check.ts';
+import { defineFamily, type Grade, type Report, type Subject } from './check.ts';
 
-/** How bad missing forms are in a file that already ships. */
-function severityOfMissing({ source, lang }: Subject, missing: Category[]): Severity {
-  const { counts, categories, known } = pluralRules(lang, source.rules.ordinal);
+type Code = 'plural_missing' | 'plural_unexpected' | 'icu_structure';
+
+function gradeOfMissing({ source, lang }: Subject, selector: Selector, missing: Category[]): Grade {
+  const { counts, categories, known } = source.pluralRulesFor(lang, selector);
   const everyday = missing.filter((category) => known && categories.includes(category) && counts[category].length > 0);
-  if (!source.syntax.fallsBackToOther) return everyday.length > 0 ? 'error' : 'warning';
+  if (!source.syntax.fallsBackToOther) return everyday.length > 0 ? 'error' : 'error_if_new';
   // `other` can be worded for one absent form, as Russian files do for `many`, but not for two.
-  return missing.includes('other') || everyday.length > 1 ? 'error' : 'warning';
+  return (missing.includes('other') && !selector.fallback) || everyday.length > 1 ? 'error' : 'error_if_new';
 }
 
-function checkCategories(subject: Subject, selector: Selector, report: Report): void {
+function checkCategories(subject: Subject, selector: Selector, report: Report<Code>): void {
   const { source, lang, isNew } = subject;
   const original = source.selectors.find(({ type, name }) => type === 'plural' && name === selector.name);
-  const needed = source.categoriesFor(lang, original);
+  const needed = source.categoriesFor(lang, original ?? selector);
   const hint = `Give exactly these forms for ${lang}: ${needed.join(', ')}.`;
-  const missing = needed.filter((category) => !selector.cases.has(category));
+  // German `one` has nothing left to serve beside `=1`.
+  const isCovered = (category: Category): boolean =>
+    source.pluralRulesFor(lang, selector).counts[category].length > 0 &&
+    source.countsFor(lang, category, selector).length === 0;
+  const missing = needed.filter((category) => !selector.cases.has(category) && !isCovered(category));
   if (missing.length > 0) {
-    const severity = isNew ? 'error' : severityOfMissing(subject, missing);
-    report('plural_missing', severity, `Plural forms are missing: ${missing.join(', ')}.`, hint);
+    const grade = gradeOfMissing(subject, selector, missing);
+    report('plural_missing', `Plural forms are missing: ${missing.join(', ')}.`, { hint, grade });
   }
   const tolerated = isNew && typeof subject.translation !== 'string' ? [] : source.syntax.exactCategories;
-  const unexpected = [...selector.cases.keys()].filter((name) => ![...needed, ...tolerated].includes(name));
+  const allowed: string[] = [...needed, ...tolerated];
+  const unexpected = [...selector.cases.keys()].filter((name) => !name.startsWith('=') && !allowed.includes(name));
   if (unexpected.length > 0) {
-    report(
-      'plural_unexpected',
-      errorIfNew(subject),
-      `${lang} does not use these plural forms: ${unexpected.join(', ')}.`,
-      hint,
-    );
+    const message = `${lang} does not use these plural forms: ${unexpected.join(', ')}.`;
+    report('plural_unexpected', message, { hint, grade: 'error_if_new' });
+  }
+  if (original && ((original.offset ?? 0) !== (selector.offset ?? 0) || original.ordinal !== selector.ordinal)) {
+    const message = `The plural on "${selector.name}" differs from the source's in its kind or offset.`;
+    if (typeof subject.translation === 'string') report('icu_structure', message, { grade: 'error_if_new' });
   }
 }
 
-function checkSelectCases(subject: Subject, selector: Selector, report: Report): void {
-  const originals = subject.source.selectors.filter(({ type, name }) => type === 'select' && name === selector.name);
-  const expected = [...new Set([...originals.flatMap(({ cases }) => [...cases.keys()]), 'other'])];
+function checkSelectCases(subject: Subject, selector: Selector, report: Report<Code>): void {
+  const { name } = selector;
+  const originals = subject.source.selectors.filter((each) => each.type === 'select' && each.name === name);
+  const fallback = subject.source.syntax.needsOtherCase === false || selector.fallback ? [] : ['other'];
+  const expected = [...new Set([...originals.flatMap(({ cases }) => [...cases.keys()]), ...fallback])];
   const hint = `Keep the case names untranslated: ${expected.join(', ')}.`;
-  const missing = expected.filter((name) => !selector.cases.has(name));
-  const unknown = originals.length > 0 ? [...selector.cases.keys()].filter((name) => !expected.includes(name)) : [];
+  const missing = expected.filter((each) => !selector.cases.has(each));
+  const unknown = originals.length > 0 ? [...selector.cases.keys()].filter((each) => !expected.includes(each)) : [];
   if (missing.length > 0) {
-    const severity = missing.includes('other') || unknown.length > 0 ? 'error' : errorIfNew(subject);
-    report('icu_structure', severity, `The select on "${selector.name}" lacks the cases ${missing.join(', ')}.`, hint);
+    const grade = fallback.some((each) => missing.includes(each)) || unknown.length > 0 ? 'error' : 'error_if_new';
+    report('icu_structure', `The select on "${name}" lacks the cases ${missing.join(', ')}.`, { hint, grade });
   }
   if (unknown.length > 0) {
-    report(
-      'icu_structure',
-      errorIfNew(subject),
-      `The source's select on "${selector.name}" has no cases ${unknown.join(', ')}.`,
-      hint,
-    );
+    const message = `The source's select on "${name}" has no cases ${unknown.join(', ')}.`;
+    report('icu_structure', message, { hint, grade: 'error_if_new' });
   }
 }
 
-function checkKept(subject: Subject, original: Selector, report: Report): void {
+function checkKept({ source, lang }: Subject, original: Selector, report: Report<Code>): void {
+  const grade = 'error_if_new';
   if (original.type === 'select') {
-    const hint = `Keep {${original.name}, select, ...} with all of its cases.`;
-    report('icu_structure', errorIfNew(subject), `The select on "${original.name}" is gone.`, hint);
+    const hint = 'Keep the select with all of its cases.';
+    report('icu_structure', `The select on "${original.name}" is gone.`, { hint, grade });
     return;
   }
-  const needed = subject.source.categoriesFor(subject.lang, original);
+  const needed = source.categoriesFor(lang, original);
   if (needed.length === 1) return;
-  const how =
-    typeof subject.source.message === 'string' ? `a case of {${original.name}, plural, ...}` : 'a field of "forms"';
+  const how = typeof source.message === 'string' ? `a case of the plural on "${original.name}"` : 'a field of "forms"';
   const hint = `Give each of ${needed.join(', ')} as ${how}.`;
-  report('plural_missing', errorIfNew(subject), 'The source has plural forms, but the translation is one text.', hint);
+  report('plural_missing', 'The source has plural forms, but the translation is one text.', { hint, grade });
 }
 
-export const checkPlurals: Check = (subject, report) => {
-  const { source, translation } = subject;
-  const isForms = typeof translation !== 'string';
-  if (isForms && !source.takesForms) {
-    report('plural_unexpected', 'error', 'This message has no plural forms.', 'Give it as "text".');
-    return;
-  }
-  const selectors = allParts(subject.pattern).filter(isSelector);
-  for (const selector of selectors) {
-    const { name, type } = selector;
-    const original = source.selectors.find((each) => each.name === name);
-    const isPassed =
-      isForms || source.rules.declared?.includes(name) || source.placeholders.some((each) => each.name === name);
-    if (original ? original.type !== type : !isPassed) {
-      const hint = 'Keep the names and keywords of the source untranslated.';
-      report('icu_structure', 'error', `The source has no ${type} on "${name}".`, hint);
-    } else if (type === 'plural') checkCategories(subject, selector, report);
-    else checkSelectCases(subject, selector, report);
-  }
-  for (const original of source.selectors) {
-    if (!selectors.some(({ name }) => name === original.name)) checkKept(subject, original, report);
-  }
-};
+export const plurals = defineFamily<Code>({
+  title: 'Plurals and selects',
+  codes: {
+    plural_missing: {
+      finds: 'A form that the language needs',
+      grade: 'error',
+      milder:
+        'a shipped file only warns if just fractions or millions are unserved, or if the runtime falls back to `other` for a single form',
+      hint: 'Give every form that the plan lists.',
+    },
+    plural_unexpected: {
+      finds: 'A form that the language does not use, or forms for a message that cannot have any',
+      grade: 'error',
+      milder: 'an unused form only warns in a shipped file',
+      hint: 'Give it as "text".',
+      unwaivable: true,
+    },
+    icu_structure: {
+      finds: 'A lost, renamed or changed select, plural or case',
+      grade: 'error',
+      milder: 'a shipped file only warns if nothing is renamed and the default case is there',
+      hint: 'Keep the names and keywords of the source untranslated.',
+    },
+  },
+  run(subject, report) {
+    const { source, translation } = subject;
+    const isForms = typeof translation !== 'string';
+    if (isForms && !source.takesForms) return report('plural_unexpected', 'This message has no plural forms.');
+    const selectors = allParts(subject.pattern).filter(isSelector);
+    for (const selector of selectors) {
+      const { name, type } = selector;
+      const originals = source.selectors.filter((each) => each.name === name);
+      const isPassed =
+        isForms ||
+        selector.isLocal ||
+        source.rules.declared?.includes(name) ||
+        source.placeholders.some((each) => each.name === name);
+      if (originals.length > 0 ? originals.every((each) => each.type !== type) : !isPassed)
+        report('icu_structure', `The source has no ${type} on "${name}".`);
+      else if (type === 'plural') checkCategories(subject, selector, report);
+      else checkSelectCases(subject, selector, report);
+    }
+    for (const original of source.selectors) {
+      if (!selectors.some(({ name }) => name === original.name)) checkKept(subject, original, report);
+    }
+  },
+});

@@ -24,11 +24,14 @@ export interface Translation {
   offset: number;
   /** The file itself marks it as in need of review. */
   needsReview?: boolean | undefined;
+  /** The build leaves it out, as `msgfmt` does a fuzzy entry, so its faults harm nobody. */
+  isUnused?: boolean | undefined;
   /**
    * `own`: valid, but built unlike the source (a reference, other variables), so it cannot be compared with it.
    * `broken`: part of an array of the wrong length. Either way its group can only be rewritten whole.
+   * `misquoted`: the runtime takes one of its apostrophes for a quote. The message is the text as it was meant.
    */
-  shape?: 'own' | 'broken' | undefined;
+  shape?: 'own' | 'broken' | 'misquoted' | undefined;
 }
 
 /** Something in a file that is kept but not offered for translation. */
@@ -80,6 +83,9 @@ export interface Placement {
   lang: string | undefined;
 }
 
+/** What a target file, or the runtime that reads it, asks of each message in it. */
+export type TargetRules = Pick<Rules, 'pluralForms' | 'charset'>;
+
 export interface Format {
   id: string;
   title: string;
@@ -93,6 +99,8 @@ export interface Format {
   syntax(options: FormatOptions): Syntax;
   /** Throws `FormatError` for a malformed file, as do `outline` and the methods of the result. */
   parse(text: string, lang: string, options: FormatOptions): SourceFile;
+  /** Without a text, the rules of the file that `emptyTarget` would make. */
+  targetRules?(lang: string, target?: string): TargetRules;
   /** The file's entries and comments as spans, for merging without interpreting them. */
   outline(text: string): Block;
   /** The key that a member of the outline belongs to, where its path does not read as one. */

@@ -23,6 +23,15 @@ export interface Rules {
   declared?: string[];
   /** What each placeholder stands for, by its spelling. */
   placeholderNotes?: Record<string, string>;
+  maxLines?: number;
+  /** The id of this message's own syntax, where the file states one for each message. */
+  syntax?: string;
+  /** The plural rule that the target file or its runtime has in place of CLDR's, as gettext writes it. */
+  pluralForms?: string;
+  /** The target file's encoding, where it has no way to write other characters. */
+  charset?: string;
+  /** Checks that the project waives for this message: `code`, or `code@lang` for one language. */
+  waived?: string[];
 }
 
 /** The forms in CLDR's order, so that equal messages serialize and hash equally. */

@@ -10,6 +10,10 @@ export interface Placeholder {
   isNumber?: boolean;
   /** It is part of the spelling of the tag before it. */
   inTag?: true;
+  /** It shows another message, so it needs no argument from the app. */
+  isReference?: true;
+  /** The runtime throws if a text leaves it out, even in a form that serves one number. */
+  isRequired?: true;
 }
 
 export interface Tag {
@@ -21,7 +25,16 @@ export interface Tag {
 export interface Selector {
   type: 'plural' | 'select';
   name: string;
+  /** A plural's cases are CLDR categories, and exact numbers such as `=0`. */
   cases: Map<string, Pattern>;
+  /** The cases are chosen by rank. */
+  ordinal?: true;
+  /** ICU's `offset:`, taken from the number before a category is chosen. */
+  offset?: number;
+  /** The case that serves when none matches, if that is not `other`. */
+  fallback?: string;
+  /** It chooses by something that the language or the platform knows, not by an argument from the app. */
+  isLocal?: true;
 }
 
 export type Inline = string | Placeholder | Tag;
@@ -50,6 +63,16 @@ export interface Syntax {
   fallsBackToOther: boolean;
   /** Whether a translation may have plural forms where the source, which shows a count, has none. */
   mayAddForms: boolean;
+  /** The build fails unless a translation starts and ends with a line break just as its source does. */
+  keepsOuterNewlines?: true;
+  /** The characters that mark a menu's shortcut letter. */
+  accelerators?: string;
+  /** The runtime collapses white space, so a text's line breaks and outer spaces mean nothing. */
+  trimsSpace?: true;
+  /** The file doubles an apostrophe that a message has once. */
+  doublesApostrophes?: boolean;
+  /** False where a select may do without an `other` case. */
+  needsOtherCase?: false;
 }
 
 export const DEFAULT_COUNT_NAME = 'count';
@@ -86,7 +109,7 @@ export function resolve(pattern: Pattern, choose: (selector: Selector) => string
     if (!isSelector(part)) return [part];
     const { cases } = part;
     return resolve(
-      cases.get(choose(part) ?? 'other') ?? cases.get('other') ?? [...cases.values()].at(-1) ?? [],
+      cases.get(choose(part) ?? '') ?? cases.get(part.fallback ?? 'other') ?? [...cases.values()].at(-1) ?? [],
       choose,
     );
   });

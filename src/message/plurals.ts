@@ -8,7 +8,7 @@ import { CATEGORIES, type Category } from './message.ts';
 const RULES: Record<string, ((count: number, ordinal: boolean) => Category) | undefined> = cldrRules;
 const CATEGORY_LISTS: Record<string, { cardinal: Category[]; ordinal: Category[] } | undefined> = cldrCategories;
 
-const EVERYDAY_COUNTS = Array.from({ length: 201 }, (_, count) => count);
+export const EVERYDAY_COUNTS = Array.from({ length: 201 }, (_, count) => count);
 
 export interface PluralRules {
   /** False where CLDR has no rules for the language; runtimes then use English ones. */

@@ -1,4 +1,4 @@
-import { CATEGORIES, type Category, type Message, type Rules } from './message.ts';
+import { CATEGORIES, type Category, isCategory, type Message, type Rules } from './message.ts';
 import {
   allParts,
   DEFAULT_COUNT_NAME,
@@ -13,7 +13,9 @@ import {
   type Tag,
   toPattern,
 } from './pattern.ts';
-import { pluralRules } from './plurals.ts';
+import { statedRules } from './plural-forms.ts';
+import { type PluralRules, pluralRules } from './plurals.ts';
+import { syntaxById } from './syntaxes/index.ts';
 
 /** A source message, parsed once for all of its translations. It knows nothing of the file that it came from. */
 export class SourceMessage {
@@ -30,7 +32,7 @@ export class SourceMessage {
   constructor(message: Message, rules: Rules, syntax: Syntax) {
     this.message = message;
     this.rules = rules;
-    this.syntax = syntax;
+    this.syntax = rules.syntax ? syntaxById(rules.syntax) : syntax;
     try {
       this.pattern = this.parse(message);
     } catch (error) {
@@ -71,15 +73,42 @@ export class SourceMessage {
     return positional.find(({ isNumber }) => isNumber) ?? (isAlone ? positional[0] : undefined);
   }
 
-  /** The forms that `lang` needs: its CLDR categories, and the source's special wording for 0 if the runtime has that. */
+  /** The rules by which the runtime picks a form: the target file's own, or else CLDR's. */
+  pluralRulesFor(lang: string, selector?: Selector): PluralRules {
+    const { pluralForms, ordinal } = this.rules;
+    return pluralForms ? statedRules(pluralForms, lang) : pluralRules(lang, selector?.ordinal ?? ordinal);
+  }
+
+  /** The forms that `lang` needs: its categories, and the source's special wording for 0 if the runtime has that. */
   categoriesFor(lang: string, selector?: Selector): Category[] {
-    const { categories } = pluralRules(lang, this.rules.ordinal);
     const plurals = selector ? [selector] : this.selectors.filter(({ type }) => type === 'plural');
-    const hasZeroWording =
-      !this.rules.ordinal &&
-      this.syntax.exactCategories.includes('zero') &&
-      plurals.some(({ cases }) => cases.has('zero'));
+    const { categories } = this.pluralRulesFor(lang, plurals[0]);
+    const hasZeroWording = plurals.some((each) => this.#hasZeroWording(each));
     return CATEGORIES.filter((category) => categories.includes(category) || (category === 'zero' && hasZeroWording));
+  }
+
+  #hasZeroWording({ cases }: Selector): boolean {
+    const { ordinal, pluralForms } = this.rules;
+    return !ordinal && !pluralForms && this.syntax.exactCategories.includes('zero') && cases.has('zero');
+  }
+
+  /**
+   * The whole numbers up to 200 that select a form or an exact case such as `=0`, less those that another case of the
+   * selector takes first. Under an offset they are the numbers that `#` shows.
+   */
+  countsFor(
+    lang: string,
+    category: string,
+    selector = this.selectors.find(({ type }) => type === 'plural'),
+  ): readonly number[] {
+    const offset = selector?.offset ?? 0;
+    if (!isCategory(category)) return /^=\d+$/.test(category) ? [Number(category.slice(1)) - offset] : [];
+    const { categories, counts } = this.pluralRulesFor(lang, selector);
+    if (!categories.includes(category)) return [CATEGORIES.indexOf(category)];
+    if (!selector) return counts[category];
+    const taken = [...selector.cases.keys()].flatMap((name) => (name[0] === '=' ? Number(name.slice(1)) - offset : []));
+    if (category !== 'zero' && this.#hasZeroWording(selector)) taken.push(0);
+    return taken.length > 0 ? counts[category].filter((count) => !taken.includes(count)) : counts[category];
   }
 
   /** Turns an answer into the shape that the file holds, where its meaning is beyond doubt. */

@@ -15,7 +15,7 @@ const MOVE_KEYS = 'UPDATE keys SET position = moved.value->>1 FROM jsonb_each(?)
 const DROP_KEYS = `DELETE FROM keys WHERE guid ${LISTED}`;
 const PUT_TRANSLATIONS = `INSERT OR REPLACE INTO translations SELECT ?, ?, ?, ${jsonColumns(8)} FROM jsonb_each(?)`;
 const DROP_TRANSLATIONS = `DELETE FROM translations WHERE source_id = ? AND lang = ? AND guid ${LISTED}`;
-const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(7)} FROM jsonb_each(?)`;
+const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(8)} FROM jsonb_each(?)`;
 const DROP_COUNTS = `DELETE FROM counts WHERE source_id = ? AND lang ${LISTED}`;
 const DROP_SOURCES = [
   `DELETE FROM keys WHERE source_id ${LISTED}`,
@@ -151,6 +151,12 @@ export class Indexer {
       lang,
     );
     const stored = new Map(rows.map((row) => [row[0], row]));
+    const rules = target.rules ? JSON.stringify(target.rules) : null;
+    const [[oldRules] = []] = this.#db.tuples<[string | null]>(
+      'SELECT rules FROM counts WHERE lang = ? AND source_id = ?',
+      lang,
+      id,
+    );
     const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
     const origins = new Map<Origin, number>();
     const put = [];
@@ -160,7 +166,10 @@ export class Indexer {
       const [, oldState, oldVersion] = stored.get(guid) ?? [];
       stored.delete(guid);
       const version = `${stamp.text} ${stamp.source} ${stamp.description} ${stamp.origin[0]}${translation.shape ?? ''}${translation.needsReview ? '?' : ''}`;
-      const state = oldState && version === oldVersion && !changed.has(key) ? oldState : bundle.stateOf(stamped, lang);
+      const state =
+        oldState && version === oldVersion && !changed.has(key) && rules === oldRules
+          ? oldState
+          : bundle.stateOf(stamped, target);
       if (state !== oldState || version !== oldVersion) {
         put.push([
           guid,
@@ -198,6 +207,7 @@ export class Indexer {
             counts.invalid,
             counts.doneUndescribed,
             JSON.stringify(Object.fromEntries(origins)),
+            rules,
           ],
         ],
       );

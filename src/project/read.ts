@@ -94,12 +94,7 @@ export function inspectProject(store: Store): ProjectSummary {
 export function errorsOf(store: Store, unit: Unit, lang: string): Problem[] | undefined {
   const { translation: message, shape, state } = unit;
   if (message === undefined || state === 'translated') return undefined;
-  const errors = problemsOf(
-    analyse(unit),
-    { message, shape },
-    lang,
-    store.head.layout.config.context.doNotTranslate,
-  ).filter(isError);
+  const errors = problemsOf(analyse(unit), { message, shape }, lang, store.head.layout.config, true).filter(isError);
   return errors.length > 0 ? errors : undefined;
 }
 

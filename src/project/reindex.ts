@@ -15,7 +15,8 @@ import type { Store } from './store.ts';
 /** The languages to index in each source file; none stands for its keys and all of them. */
 type Affected = Map<SourcePlace, Set<string> | undefined>;
 
-const settingsThatIndex = ({ sourceLang, channels, lockedKeys, context }: Config): unknown => [
+const settingsThatIndex = ({ sourceLang, channels, lockedKeys, waivedChecks, context }: Config): unknown => [
+  waivedChecks,
   sourceLang,
   channels,
   lockedKeys,

@@ -58,9 +58,10 @@ type UnitRow = [
   state: State | null,
   translation: string | null,
   translationIsForms: number,
-  shape: 'own' | 'broken' | null,
+  shape: NonNullable<Translation['shape']> | null,
   origin: string | null,
   madeFrom: string | null,
+  targetRules: string | null,
 ];
 
 /** `Unit.version`, of a key `k` and its translation `t`. */
@@ -68,25 +69,28 @@ export const UNIT_VERSION = `k.version || ' ' || ifnull(t.version, '')`;
 
 const SELECT_UNITS = `
   SELECT s.path, k.guid, k.position, k.entry, k.name, k.text, k.is_forms, k.description, k.rules, k.locked, k.entry_group,
-    ${UNIT_VERSION}, t.state, t.text, t.is_forms, t.shape, t.origin, nullif(t.made_from, k.checksum)
+    ${UNIT_VERSION}, t.state, t.text, t.is_forms, t.shape, t.origin, nullif(t.made_from, k.checksum), c.rules
   FROM keys k CROSS JOIN sources s ON s.id = k.source_id
+  LEFT JOIN counts c ON c.lang = ? AND c.source_id = k.source_id
   LEFT JOIN translations t ON t.source_id = k.source_id AND t.lang = ? AND t.guid = k.guid`;
 const ROWS_PER_READ = 250;
 
 function selectUnits(store: Store, lang: string, condition: string, ...values: unknown[]): Unit[] {
-  return store.db.tuples<UnitRow>(`${SELECT_UNITS} WHERE ${condition}`, lang, ...values).map((row) => {
+  return store.db.tuples<UnitRow>(`${SELECT_UNITS} WHERE ${condition}`, lang, lang, ...values).map((row) => {
     const [path, guid, position, entryId, name, text, isForms, description, rules, locked, group, version, ...target] =
       row;
-    const [state, translation, translationIsForms, shape, origin, madeFrom] = target;
+    const [state, translation, translationIsForms, shape, origin, madeFrom, targetRules] = target;
+    const place = store.head.layout.sources.get(path) as SourcePlace;
+    const ofTarget = targetRules ? JSON.parse(targetRules) : lang && place.set.format.targetRules?.(lang);
     return {
       guid,
-      place: store.head.layout.sources.get(path) as SourcePlace,
+      place,
       position,
       entryId,
       name,
       source: messageFrom(text, isForms),
       description: description ?? undefined,
-      rules: rules ? JSON.parse(rules) : {},
+      rules: { ...JSON.parse(rules ?? '{}'), ...ofTarget },
       locked: locked === 1,
       group: group ?? undefined,
       state: state ?? 'missing',

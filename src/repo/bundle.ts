@@ -1,12 +1,20 @@
 import { hash } from 'node:crypto';
 import type { Problem } from '../checks/check.ts';
-import { checkTranslation, isError } from '../checks/index.ts';
-import { type Entry, FormatError, type Note, type SourceFile, type Translation } from '../formats/format.ts';
+import { checkShape, checkTranslation, isError } from '../checks/index.ts';
+import {
+  type Entry,
+  FormatError,
+  type Note,
+  type SourceFile,
+  type TargetRules,
+  type Translation,
+} from '../formats/format.ts';
 import { type TextFile, utf8File } from '../formats/shared/text-file.ts';
 import { assertFileHolds, LIMITS } from '../limits.ts';
 import { isEmpty, type Message, textsOf } from '../message/message.ts';
 import type { Syntax } from '../message/pattern.ts';
 import { SourceMessage } from '../message/source-message.ts';
+import type { Config } from './config.ts';
 import { type Files, located, readTextFile, writeTextFile } from './files.ts';
 import type { Layout, SourcePlace } from './layout.ts';
 import { parseNotes } from './notes.ts';
@@ -34,19 +42,13 @@ export interface Target {
   lang: string;
   path: string;
   file: TextFile | undefined;
+  rules: TargetRules | undefined;
   /** By entry id. A key with no translation, or an empty one, is absent. */
   translations: Map<string, Stamped>;
   /** The stamps file as it is, and the stamps in it of keys that the source no longer has. */
   stampsText: string;
   orphanStamps: string[];
 }
-
-export const BROKEN_ARRAY: Problem = {
-  code: 'array_length',
-  severity: 'error',
-  message: "The translated array does not have the source's number of items.",
-  hint: 'Translate all of its items in one call.',
-};
 
 /** Each language needs the parsed source again, but a very large file cannot afford to keep them all. */
 const ANALYSED_KEPT = 5000;
@@ -60,10 +62,12 @@ export function problemsOf(
   source: SourceMessage,
   { message, shape }: Pick<Translation, 'message' | 'shape'>,
   lang: string,
-  doNotTranslate: readonly string[] = [],
+  { sourceLang, context }: Config,
+  errorsOnly = false,
 ): Problem[] {
-  if (shape) return shape === 'broken' ? [BROKEN_ARRAY] : [];
-  return checkTranslation(source, message, { lang, doNotTranslate, isNew: false });
+  if (shape) return shape === 'own' ? [] : checkShape(shape, source.rules, lang);
+  const doNotTranslate = context.doNotTranslate ?? [];
+  return checkTranslation(source, message, { lang, sourceLang, doNotTranslate, isNew: false, errorsOnly });
 }
 
 function assertSize(message: Message, offset: number, description = ''): void {
@@ -105,27 +109,37 @@ export class Bundle {
     this.source = located(place.path, file.text, () => format.parse(file.text, layout.config.sourceLang, options));
     this.notes = located(notesPath(place.path), notesText, () => parseNotes(notesText));
     located(place.path, file.text, () => assertFileHolds(this.source.entries.length, 'keys'));
-    const isLocked = this.#lockTest();
+    const { lockedKeys, waivedChecks = {} } = layout.config;
+    const isLocked = this.#keyTest(lockedKeys);
+    const waivers = Object.entries(waivedChecks).map(([code, names]) => ({ code, applies: this.#keyTest(names) }));
+    const toKey = (entry: Entry): Key =>
+      this.#toKey(
+        entry,
+        isLocked(entry),
+        waivers.filter(({ applies }) => applies(entry)).map(({ code }) => code),
+      );
     this.keys = located(
       place.path,
       file.text,
-      () => new Map(this.source.entries.map((entry) => [entry.id, this.#toKey(entry, isLocked)])),
+      () => new Map(this.source.entries.map((entry) => [entry.id, toKey(entry)])),
     );
   }
 
-  #lockTest(): (entry: Entry) => boolean {
-    const { lockedKeys } = this.layout.config;
-    if (lockedKeys.length === 0) return () => false;
-    const matches = nameMatcher(lockedKeys);
+  /** Whether the settings mean an entry by one of these names. */
+  #keyTest(patterns: readonly string[]): (entry: Entry) => boolean {
+    if (patterns.length === 0) return () => false;
+    const matches = nameMatcher(patterns);
+    const hasGuids = patterns.some((pattern) => readGuid(pattern) !== undefined);
     return (entry) => {
       const names = [entry.name, ...(entry.group ? [entry.name.replace(/\[.*$/, '')] : [])];
-      return [...names, ...names.map((name) => `${this.place.name}:${name}`), showGuid(this.guidOf(entry))].some(
-        matches,
+      return (
+        names.some((name) => matches(name) || matches(`${this.place.name}:${name}`)) ||
+        (hasGuids && matches(showGuid(this.guidOf(entry))))
       );
     };
   }
 
-  #toKey(entry: Entry, isLocked: (entry: Entry) => boolean): Key {
+  #toKey(entry: Entry, isLocked: boolean, waived: string[]): Key {
     const { id, name, message, offset, group } = entry;
     const note = this.notes.get(id);
     const description = note?.description || entry.description || undefined;
@@ -137,8 +151,15 @@ export class Bundle {
       offset,
       group,
       description,
-      rules: note?.maxLength ? { ...entry.rules, maxLength: note.maxLength } : entry.rules,
-      locked: entry.locked || isEmpty(message) || isLocked(entry),
+      rules:
+        note?.maxLength || waived.length > 0
+          ? {
+              ...entry.rules,
+              ...(note?.maxLength && { maxLength: note.maxLength }),
+              ...(waived.length > 0 && { waived }),
+            }
+          : entry.rules,
+      locked: entry.locked || isEmpty(message) || isLocked,
       sourceChecksum: checksum(message),
       descriptionChecksum: checksum(description),
     };
@@ -193,7 +214,8 @@ export class Bundle {
     const orphanStamps = [...stamps].flatMap(([id, each]) =>
       this.keys.has(id) ? [] : each.map((stamp) => stampLine(id, stamp)),
     );
-    return { lang, path, file, translations, stampsText, orphanStamps };
+    const rules = located(path, file?.text ?? '', () => this.place.set.format.targetRules?.(lang, file?.text));
+    return { lang, path, file, rules, translations, stampsText, orphanStamps };
   }
 
   async saveStamps({ lang, translations, stampsText, orphanStamps }: Target): Promise<void> {
@@ -203,13 +225,16 @@ export class Bundle {
     await (text ? writeTextFile(this.files, path, utf8File(text)) : this.files.write(path, undefined));
   }
 
-  problems({ key, translation }: Stamped, lang: string): Problem[] {
-    return problemsOf(this.analyse(key), translation, lang, this.layout.config.context.doNotTranslate);
+  problems({ key, translation }: Stamped, { lang, rules }: Target, errorsOnly = false): Problem[] {
+    const source = this.analyse(key);
+    const forTarget =
+      rules && source.isPlural ? new SourceMessage(key.message, { ...key.rules, ...rules }, this.syntax) : source;
+    return problemsOf(forTarget, translation, lang, this.layout.config, errorsOnly);
   }
 
-  stateOf(stamped: Stamped, lang: string, problems?: Problem[]): State {
+  stateOf(stamped: Stamped, target: Target, problems?: Problem[]): State {
     if (stamped.translation.needsReview || !isCurrent(stamped.key, stamped.stamp)) return 'stale';
-    return (problems ?? this.problems(stamped, lang)).some(isError) ? 'invalid' : 'translated';
+    return (problems ?? this.problems(stamped, target, true)).some(isError) ? 'invalid' : 'translated';
   }
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isNode, isScalar, parseDocument, type Range } from 'yaml';
 import * as z from 'zod';
+import { refuseWaiver } from '../checks/index.ts';
 import { FormatError } from '../formats/format.ts';
 import { FORMATS, formatById } from '../formats/index.ts';
 import { applySplices, lineEndOf } from '../formats/shared/splices.ts';
@@ -50,6 +51,14 @@ const contextSchema = z.strictObject({
   languageNotes: z.record(z.string(), z.string()).optional(),
 });
 
+/** The keys for which each check is waived. `code@lang` waives it in one language. */
+const waiversSchema = z.record(z.string(), z.array(z.string())).superRefine((waivers, context) => {
+  for (const waiver of Object.keys(waivers)) {
+    const message = refuseWaiver(waiver);
+    if (message) context.addIssue({ code: 'custom', path: [waiver], message });
+  }
+});
+
 /** A field left with no value in YAML is null. */
 const orEmpty = <Schema extends z.ZodType>(schema: Schema, empty: unknown): z.ZodType<z.output<Schema>> =>
   z.preprocess((value) => value ?? empty, schema);
@@ -62,6 +71,7 @@ const configSchema = z.strictObject({
   channels: orEmpty(z.record(z.string().regex(PROJECT_NAME), channelSchema), {}),
   context: orEmpty(contextSchema, {}),
   lockedKeys: orEmpty(z.array(z.string()), []),
+  waivedChecks: orEmpty(waiversSchema, {}).optional(),
 });
 
 export type Config = z.output<typeof configSchema>;

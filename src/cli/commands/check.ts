@@ -1,9 +1,15 @@
-import type { Problem } from '../../checks/check.ts';
-import { isError } from '../../checks/index.ts';
+import type { Command } from 'commander';
+import { type Problem, toProblem } from '../../checks/check.ts';
+import { acrossFile, checkConsistency, FAILING_LANGUAGES } from '../../checks/consistency.ts';
+import { checkSource, isError, isWaived } from '../../checks/index.ts';
+import { structure } from '../../checks/structure.ts';
 import { McpInputError, McpNotFoundError } from '../../errors.ts';
 import { lineFinder } from '../../formats/shared/text-file.ts';
 import { findLanguage } from '../../message/languages.ts';
-import { Bundle, type State } from '../../repo/bundle.ts';
+import { Bundle, type Key, type Stamped, type State } from '../../repo/bundle.ts';
+import type { SkippedFile } from '../../repo/layout.ts';
+import { parseStamps } from '../../repo/stamps.ts';
+import { annotationLine } from '../annotations.ts';
 import { Checkout } from '../checkout.ts';
 import { counted, EXIT, type Outcome, progress, skippedLines, table } from '../output.ts';
 
@@ -11,19 +17,22 @@ export interface CheckOptions {
   lang?: string;
   requireComplete?: boolean;
   quiet?: boolean;
+  github?: boolean;
 }
 
 interface Finding extends Problem {
   file: string;
   line: number;
   key?: string;
-  lang?: string;
+  lang?: string | undefined;
 }
+
+type AtKey = (key: Key, problem: Problem, lang?: string) => void;
 
 /** Gathers what `check` reports. */
 class Report {
   readonly findings: Finding[] = [];
-  readonly skipped: { path: string; reason: string }[] = [];
+  readonly skipped: SkippedFile[] = [];
   readonly #counts = new Map<string, Record<State, number>>();
   #keyCount = 0;
 
@@ -35,49 +44,55 @@ class Report {
       if (!(error instanceof McpInputError) || !error.details.line) throw error;
       const { file, line } = error.details as { file: string; line: number };
       const message = error.message.slice(`${file}:${line}: `.length);
-      this.findings.push({ file, line, code: 'malformed_file', severity: 'error', message, hint: 'Fix the file.' });
+      this.findings.push({ file, line, ...toProblem('malformed_file', structure.codes.malformed_file, message) });
     }
   }
 
-  addSource(bundle: Bundle): void {
+  async addBundle(bundle: Bundle, languages: readonly string[]): Promise<void> {
     const file = bundle.place.path;
+    const { sourceLang } = bundle.layout.config;
     const lineAt = lineFinder(bundle.file.text);
+    const inSource: AtKey = (key, problem, lang) => {
+      if (!isWaived(key.rules, problem.code, lang ?? sourceLang))
+        this.findings.push({ file, line: lineAt(key.offset), key: key.name, lang, ...problem });
+    };
     for (const { offset, reason } of bundle.source.skipped)
       this.skipped.push({ path: `${file}:${lineAt(offset)}`, reason });
     for (const key of [...bundle.keys.values()].filter(({ locked }) => !locked)) {
       this.#keyCount++;
-      const message = bundle.analyse(key).syntaxFault;
-      const hint = 'Flutter builds it only with relax-syntax. Its translations are checked for placeholders alone.';
-      if (message)
-        this.findings.push({
-          file,
-          line: lineAt(key.offset),
-          key: key.name,
-          code: 'source_syntax',
-          severity: 'warning',
-          message,
-          hint,
-        });
+      for (const problem of checkSource(bundle.analyse(key), sourceLang)) inSource(key, problem);
+    }
+    const failing = new Map<Key, string[]>();
+    for (const lang of languages) await this.unlessMalformed(() => this.#addLanguage(bundle, lang, failing, inSource));
+    for (const [key, langs] of failing) {
+      if (langs.length >= FAILING_LANGUAGES)
+        inSource(key, acrossFile('many_failures', `Its translations have errors in ${langs.join(', ')}.`));
     }
   }
 
-  async addLanguage(bundle: Bundle, lang: string): Promise<void> {
+  async #addLanguage(bundle: Bundle, lang: string, failing: Map<Key, string[]>, inSource: AtKey): Promise<void> {
     const counts = this.#counts.get(lang) ?? { missing: 0, translated: 0, stale: 0, invalid: 0 };
     this.#counts.set(lang, counts);
     const target = await bundle.target(lang);
     const lineAt = lineFinder(target.file?.text ?? '');
-    for (const stamped of target.translations.values()) {
-      if (stamped.key.locked) continue;
-      const problems = bundle.problems(stamped, lang);
-      counts[bundle.stateOf(stamped, lang, problems)]++;
-      for (const problem of problems)
-        this.findings.push({
-          file: target.path,
-          line: lineAt(stamped.translation.offset),
-          key: stamped.key.name,
-          lang,
-          ...problem,
-        });
+    const inTarget = ({ key, translation }: Stamped, problem: Problem): void => {
+      if (!isWaived(key.rules, problem.code, lang))
+        this.findings.push({ file: target.path, line: lineAt(translation.offset), key: key.name, lang, ...problem });
+    };
+    const open = [...target.translations.values()].filter(({ key }) => !key.locked);
+    for (const stamped of open) {
+      const problems = bundle.problems(stamped, target);
+      counts[bundle.stateOf(stamped, target, problems)]++;
+      if (stamped.translation.isUnused) continue;
+      for (const problem of problems) inTarget(stamped, problem);
+      if (problems.some(isError)) failing.set(stamped.key, [...(failing.get(stamped.key) ?? []), lang]);
+    }
+    const finished = open.filter(({ translation }) => !translation.needsReview);
+    for (const [stamped, problem] of checkConsistency(finished)) inTarget(stamped, problem);
+    for (const id of parseStamps(target.stampsText).keys()) {
+      const key = bundle.keys.get(id);
+      if (key && !key.locked && !target.translations.has(id))
+        inSource(key, acrossFile('translation_lost', `${target.path} no longer has its translation.`), lang);
     }
   }
 
@@ -89,10 +104,40 @@ class Report {
   }
 }
 
-function findingLine({ file, line, severity, key, lang, form, message, code }: Finding): string {
-  const subject = key === undefined ? '' : `${key} (${[lang ?? 'source', form].filter(Boolean).join(', ')}): `;
-  return `${file}:${line}: ${severity}: ${subject}${message} [${code}]`;
+const KEY_SHOWN = 80;
+
+/** A key may be a whole source text. */
+function describe({ key, lang, form, message }: Finding): string {
+  const name = key && (key.length > KEY_SHOWN ? `${key.slice(0, KEY_SHOWN).toWellFormed()}…` : key);
+  const subject = name === undefined ? '' : `${name} (${[lang ?? 'source', form].filter(Boolean).join(', ')}): `;
+  return (subject + message).replace(/\r?\n/g, '\\n');
 }
+
+const plainLines = (findings: readonly Finding[], skipped: readonly SkippedFile[]): string[] => [
+  ...findings.map((each) => `${each.file}:${each.line}: ${each.severity}: ${describe(each)} [${each.code}]`),
+  ...skippedLines(skipped),
+];
+
+const annotationLines = (root: string, findings: readonly Finding[], skipped: readonly SkippedFile[]): string[] => [
+  ...findings.map((each) =>
+    annotationLine(root, {
+      ...each,
+      level: each.severity,
+      title: each.code,
+      message: `${describe(each)} ${each.hint}`,
+    }),
+  ),
+  ...skipped.map(({ path, reason }) => {
+    const [, file = path, line] = /^(.*):(\d+)$/.exec(path) ?? [];
+    return annotationLine(root, {
+      level: 'notice',
+      file,
+      line: Number(line),
+      title: 'Not translated',
+      message: reason,
+    });
+  }),
+];
 
 export async function check(folder: string, options: CheckOptions): Promise<Outcome> {
   const checkout = Checkout.open(folder);
@@ -110,9 +155,10 @@ export async function check(folder: string, options: CheckOptions): Promise<Outc
     progress(`Checking source files: ${done++} of ${layout.sources.size}`);
     await report.unlessMalformed(async () => {
       const bundle = await Bundle.open(checkout, layout, place);
-      report.addSource(bundle);
-      for (const lang of bundle.languages.filter((each) => !only || each === only))
-        await report.unlessMalformed(() => report.addLanguage(bundle, lang));
+      await report.addBundle(
+        bundle,
+        bundle.languages.filter((each) => !only || each === only),
+      );
     });
   }
 
@@ -124,11 +170,11 @@ export async function check(folder: string, options: CheckOptions): Promise<Outc
   const skipped = [...report.skipped, ...layout.unpaired];
   const columns = ['translated', 'missing', 'stale', 'invalid'] as const;
   const shown = options.quiet ? errors : report.findings;
+  const isAnnotated = options.github ?? process.env.GITHUB_ACTIONS === 'true';
   return {
     data: { valid, errors: errors.length, warnings, locales, problems: shown, skipped },
     lines: [
-      ...shown.map(findingLine),
-      ...skippedLines(skipped),
+      ...(isAnnotated ? annotationLines(checkout.root, shown, skipped) : plainLines(shown, skipped)),
       ...(shown.length + skipped.length > 0 ? [''] : []),
       ...table([
         ['language', ...columns],
@@ -139,4 +185,16 @@ export async function check(folder: string, options: CheckOptions): Promise<Outc
     ],
     exitCode: valid ? EXIT.ok : EXIT.problems,
   };
+}
+
+export function addCheckCommand(program: Command, report: (work: () => Promise<Outcome>) => Promise<void>): void {
+  program
+    .command('check')
+    .description('check every translation in this folder, offline')
+    .option('--lang <language>', 'check one language')
+    .option('--require-complete', 'also fail if anything is missing or stale')
+    .option('-q, --quiet', 'list errors only')
+    .option('--github', 'print GitHub Actions annotations (default: when GITHUB_ACTIONS is set)')
+    .option('--no-github', 'print plain lines even there')
+    .action((options) => report(() => check(process.cwd(), options)));
 }

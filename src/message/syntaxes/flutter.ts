@@ -162,6 +162,7 @@ function createSyntax(id: string, escaping: boolean): Syntax {
     exactCategories: [...EXACT_CASES.values()],
     fallsBackToOther: true,
     mayAddForms: false,
+    doublesApostrophes: escaping,
   };
 }
 

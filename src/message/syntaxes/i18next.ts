@@ -9,7 +9,7 @@ function toPlaceholder(match: RegExpExecArray): Placeholder {
   const target = head.trim();
   const format = options.join(',').replace(/\s/g, '');
   const spelling = match[0];
-  if (body === undefined) return { type: 'placeholder', name: `$t(${target})`, format, spelling };
+  if (body === undefined) return { type: 'placeholder', name: `$t(${target})`, format, spelling, isReference: true };
   // `{{- name}}` turns off HTML escaping, so adding or dropping the dash changes what is shown.
   const name = target.replace(/^-\s*/, '');
   const unescaped = name === target ? '' : '-';

@@ -1,0 +1,70 @@
+// A variant as a reader sees it, for the checks that judge wording.
+import type { Inline } from '../message/pattern.ts';
+import type { Definition, Family, Grade, Subject, Variant } from './check.ts';
+
+/** Stands for a placeholder, or for a tag that shows something. */
+export const OBJECT = '\ufffc';
+
+export const URL_PATTERN = /\b(?:https?:\/\/|mailto:|www\.)[\w\-.~:/?#@!$&*+,;=%()\ufffc]+/gi;
+
+interface Prose {
+  form: string | undefined;
+  original: string;
+  translated: string;
+}
+
+export const proseOf = (parts: readonly Inline[]): string =>
+  parts
+    .map((part) => {
+      if (typeof part === 'string') return part;
+      return part.type === 'standalone' || (part.type === 'placeholder' && !part.inTag) ? OBJECT : '';
+    })
+    .join('');
+
+const known = new WeakMap<Variant[], Prose[]>();
+
+/** The variants that have text on both sides. */
+function prosesOf({ variants }: Subject): Prose[] {
+  const proses =
+    known.get(variants) ??
+    variants
+      .map(({ form, source, target }) => ({ form, original: proseOf(source), translated: proseOf(target) }))
+      .filter(({ original, translated }) => /\S/.test(original) && /\S/.test(translated));
+  known.set(variants, proses);
+  return proses;
+}
+
+/** Says what is wrong with one variant's wording, if anything. */
+export type Finder = (original: string, translated: string, subject: Subject) => string | false | undefined | Fault;
+
+interface Fault {
+  message: string;
+  grade: Grade;
+}
+
+/** A family in which each code has a finder. It names the first faulty variant: the others nearly always share it. */
+export function proseFamily(title: string, codes: Record<string, Definition & { find: Finder }>): Family {
+  const finders = Object.entries(codes);
+  return {
+    title,
+    codes,
+    run(subject, report) {
+      for (const [code, { find }] of finders) {
+        for (const { original, translated, form } of prosesOf(subject)) {
+          const fault = find(original, translated, subject);
+          if (!fault) continue;
+          if (typeof fault === 'string') report(code, fault, { form });
+          else report(code, fault.message, { form, grade: fault.grade });
+          break;
+        }
+      }
+    },
+  };
+}
+
+export const countOf = (text: string, expression: RegExp): number => text.match(expression)?.length ?? 0;
+
+export const isPseudoLocale = (lang: string): boolean => /-X[A-C]$/.test(lang);
+
+export const excerpt = (text: string): string =>
+  JSON.stringify((text.length > 50 ? `${text.slice(0, 50).toWellFormed()}…` : text).replaceAll(OBJECT, '…'));
