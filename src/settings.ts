@@ -1,4 +1,4 @@
-/** The server's environment variables. `serve` passes these on from its own. */
+/** The server's environment variables. `serve` passes these on from its own, and those of the providers. */
 export const SETTINGS = [
   'WORDFERRY_OWNER_KEY',
   'WORDFERRY_PUBLIC_URL',
@@ -7,11 +7,20 @@ export const SETTINGS = [
   'WORDFERRY_OIDC_CLIENT_SECRET',
   'WORDFERRY_CALLS_PER_MINUTE',
   'WORDFERRY_SIGN_INS_PER_MINUTE',
+  'WORDFERRY_MODEL',
+  'WORDFERRY_DAILY_CHARACTERS',
+  'WORDFERRY_CONCURRENCY',
+  'WORDFERRY_TIMEOUT_SECONDS',
 ] as const;
 
 export type Settings = Partial<Record<(typeof SETTINGS)[number], string | undefined>>;
 
 export const callsPerMinute = (settings: Settings): number => Number(settings.WORDFERRY_CALLS_PER_MINUTE) || 120_000;
 export const signInsPerMinute = (settings: Settings): number => Number(settings.WORDFERRY_SIGN_INS_PER_MINUTE) || 300;
+
+/** Zero is a cap too: it turns paid translation off. */
+export const dailyCharacters = ({ WORDFERRY_DAILY_CHARACTERS: text = '' }: Settings): number =>
+  /^\d+$/.test(text) ? Number(text) : 2_000_000;
+export const timeoutMs = (settings: Settings): number => (Number(settings.WORDFERRY_TIMEOUT_SECONDS) || 120) * 1000;
 
 export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);

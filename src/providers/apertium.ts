@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { baseLanguage } from '../message/languages.ts';
+import { fromParagraphs, toParagraph } from './html.ts';
+import { endpointUrl, post } from './http.ts';
+import type { Provider } from './provider.ts';
+
+const reply = z.object({ responseData: z.object({ translatedText: z.string() }) });
+
+/** Apertium's APy server. */
+export const apertium: Provider = {
+  id: 'apertium',
+  kind: 'mt',
+  needs: 'url',
+  needsSource: true,
+  // Under load it answers 200 with only the start of a request longer than about 900 bytes.
+  batch: { texts: 15, characters: 600 },
+  concurrency: 2,
+  quality: 50,
+  price: () => 0,
+  // Its marks for unknown words and failed rules, which it deletes wherever they stand.
+  fragile: '*#@',
+  async translate({ pieces, sourceLang = '', targetLang, url = '', key, signal }) {
+    const body = new URLSearchParams({
+      // Its tags stay where they were while the words move, so a value must be a word.
+      q: pieces.map((piece) => toParagraph(piece, (value) => value)).join(''),
+      langpair: [sourceLang, targetLang].map(baseLanguage).join('|'),
+      format: 'html',
+      markUnknown: 'no',
+      ...(key && { key }),
+    });
+    const { responseData } = await post(endpointUrl(url, '/translate'), { body, signal }, reply);
+    // It also leaves a space where it drops a word.
+    return fromParagraphs(responseData.translatedText.replace(/ {2,}/g, ' ').split(/(?<=<\/p>)/));
+  },
+};

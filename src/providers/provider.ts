@@ -1,0 +1,66 @@
+import type { Term } from '../checks/glossary.ts';
+
+/** Stands in a piece for a value (`<x1/>`) or for paired markup (`<g2>`, `</g2>`). All else is plain text. */
+export const TOKEN = /<(\/?)\s*([xg]\d+)\s*\/?>/gi;
+
+/** One text for an engine. A message with plural forms is several. */
+export interface Piece {
+  id: string;
+  text: string;
+  /** These two reach only engines that can read them. */
+  key: string;
+  notes: Record<string, unknown>;
+}
+
+export interface Answer {
+  id: string;
+  text: string;
+}
+
+/** What holds for every piece of a request. */
+export interface Brief {
+  /** None asks the engine to detect it. */
+  sourceLang: string | undefined;
+  targetLang: string;
+  /** The project's context and the caller's instructions, by topic. */
+  guidance: Record<string, string | undefined>;
+  terms: readonly Term[];
+}
+
+export interface Endpoint {
+  url: string | undefined;
+  key: string | undefined;
+  region: string | undefined;
+  binding: Ai | undefined;
+}
+
+export interface Call extends Brief, Endpoint {
+  pieces: readonly Piece[];
+  model: string;
+  variant: string;
+  signal: AbortSignal;
+}
+
+export interface Provider {
+  id: string;
+  kind: 'llm' | 'mt' | 'offline';
+  /** What the server must have for it to be available. */
+  needs: 'key' | 'url' | 'binding' | 'nothing';
+  defaultModel?: string;
+  /** It cannot detect the source language. */
+  needsSource?: true;
+  /** The most in one request. */
+  batch: { texts: number; characters: number };
+  /** Requests in flight for one project. */
+  concurrency: number;
+  /** A rank from 0 to 100 that queries show as `q`. It is not measured. */
+  quality: number;
+  /** List price in USD for a million source characters, where it is known. */
+  price(model: string): number | undefined;
+  /** Ways to word a request, best first, for endpoints that accept only some. */
+  variants?: readonly string[];
+  /** Characters that the engine damages, and so never sees. */
+  fragile?: string;
+  /** Answers as they came: the caller matches them by id. Throws `ProviderFault`. */
+  translate(call: Call): Promise<Answer[]>;
+}

@@ -1,0 +1,58 @@
+// A translation engine cannot be told which plural form is wanted. It is shown a number that selects the form, and the
+// number in its answer becomes the placeholder again.
+import { escapeRegExp } from '../formats/shared/splices.ts';
+import { type Inline, isPlaceholder } from '../message/pattern.ts';
+import { TOKEN } from '../providers/provider.ts';
+import type { Masked } from './mask.ts';
+import type { Choice } from './sentences.ts';
+
+export interface Sample {
+  token: string;
+  number: number;
+}
+
+export const showsCount = (parts: readonly Inline[], { count }: Choice): boolean =>
+  parts.some((part) => isPlaceholder(part) && part.name === count?.name);
+
+export function samplesIn({ text, tokens }: Masked, choices: readonly Choice[]): Sample[] {
+  const taken = new Set(
+    text
+      .replace(TOKEN, ' ')
+      .match(/\d+(\.\d+)?/g)
+      ?.map(Number),
+  );
+  return choices.flatMap((choice) => {
+    const { sample, counts = [] } = choice;
+    const number = [sample, ...counts.filter((count) => count > 2)].find(
+      (each) => each !== undefined && !taken.has(each),
+    );
+    const token = [...tokens].find(([name, parts]) => name.startsWith('<x') && showsCount(parts, choice))?.[0];
+    if (number === undefined || !token) return [];
+    taken.add(number);
+    return { token, number };
+  });
+}
+
+export const withSamples = (text: string, samples: readonly Sample[]): string =>
+  samples.reduce((result, { token, number }) => result.replace(token, String(number)), text);
+
+function spellings(number: number, lang: string): string[] {
+  const digits = String(number);
+  const local = ['arab', 'arabext', 'beng', 'deva', 'mymr'].map((numberingSystem) =>
+    new Intl.NumberFormat(lang, { numberingSystem, useGrouping: false }).format(number),
+  );
+  return [digits.replace('.', '[.,]').replace(/\B(?=(\d{3})+$)/g, "[.,'\\s]?"), ...local.map(escapeRegExp)];
+}
+
+const expressions = new Map<string, RegExp>();
+
+export function withoutSamples(answer: string, samples: readonly Sample[], lang: string): string {
+  return samples.reduce((result, { token, number }) => {
+    const name = `${lang} ${number}`;
+    const expression =
+      expressions.get(name) ??
+      new RegExp(`(?<![\\p{Nd}]|\\p{Nd}[.,]|</?[xg])(?:${spellings(number, lang).join('|')})(?![.,]?\\p{Nd})`, 'u');
+    expressions.set(name, expression);
+    return result.replace(expression, token);
+  }, answer);
+}
