@@ -23,7 +23,8 @@ await Promise.all([
     outdir: 'dist',
     platform: 'node',
     mainFields: ['module', 'main'],
-    external: ['miniflare'],
+    // The command reads the providers' names and settings, and never calls one.
+    external: ['miniflare', 'ai', '@ai-sdk/*', 'workers-ai-provider'],
     banner: {
       js: "import { createRequire as createRequireForBundle } from 'node:module'; const require = createRequireForBundle(import.meta.url);",
     },

@@ -30,7 +30,7 @@ export function toolsPage(): string {
   const tools = TOOLS.map((tool) => {
     const { name, description, inputSchema } = definitionOf(tool);
     const table = ['| Argument | Type | Notes |', '|---|---|---|', ...argumentRows(inputSchema as Schema)].join('\n');
-    return `## ${name}\n\n${description}\n\nScope: ${tool.metadata.scopes.join(' or ')}.\n\n${table}\n`;
+    return `## ${name}\n\n${description}\n\nScope: ${[tool.metadata.scopes.join(' or '), tool.metadata.alsoNeeds].filter(Boolean).join(' and ')}.\n\n${table}\n`;
   });
   const prompts = PROMPTS.map(({ name, description }) => `- \`${name}\`: ${description}`).join('\n');
   const intro =

@@ -18,6 +18,14 @@ export const LIMITS = {
   uploadBytes: 50 * MB,
   /** What one import may unpack to. It is held in memory and crosses one RPC call, which carries 32 MB. */
   importBytes: 24 * MB,
+  /** It is read as a stream, but its text is in memory whole. */
+  exchangeFileBytes: 16 * MB,
+  glossaryTerms: 50_000,
+  glossarySets: 100,
+  schedules: 20,
+  /** Of one text for translate_text, and of all in one call. */
+  textCharacters: 20_000,
+  callCharacters: 200_000,
   pageCharacters: 32_000,
 } as const;
 
@@ -29,6 +37,11 @@ export function tooLarge(what: string, limit: string, ...hints: string[]): McpTo
 
 export function assertLocaleFileSize(path: string, bytes: number): void {
   if (bytes > LIMITS.localeFileBytes) throw tooLarge(path, `${megabytes(LIMITS.localeFileBytes)} for a locale file`);
+}
+
+export function assertExchangeFileSize(name: string, bytes: number): void {
+  if (bytes > LIMITS.exchangeFileBytes)
+    throw tooLarge(name, `${megabytes(LIMITS.exchangeFileBytes)} for a TMX, TBX or CSV file`, 'Split it.');
 }
 
 /** For a parser to call as it goes, so that it stops before memory runs out. */

@@ -54,23 +54,26 @@ export class Access {
     return !this.#pinned || projectId === this.#pinned || baseProject(projectId) === this.#pinned;
   }
 
-  #choices(): string {
-    return `Projects: ${
-      listSome(
-        this.caller.usable.filter((id) => this.#isInReach(id)),
-        50,
-      ) || 'none'
-    }.`;
+  /** The projects and workspaces that this request can reach. */
+  get projects(): string[] {
+    return this.caller.usable.filter((id) => this.#isInReach(id));
   }
 
-  /** The named project, else the pinned one, else the only one that is not `default`. */
-  resolve(projectId: string | undefined): string {
-    const named = projectId || this.#pinned;
-    if (named) return named;
+  #choices(): string {
+    return `Projects: ${listSome(this.projects, 50) || 'none'}.`;
+  }
+
+  /** The pinned project, else the only one that is not `default`. None where there are several. */
+  get impliedProject(): string | undefined {
     const [only = DEFAULT_PROJECT, ...others] = this.caller.usable.filter(
       (id) => id !== DEFAULT_PROJECT && !isWorkspace(id),
     );
-    if (others.length === 0) return only;
+    return this.#pinned ?? (others.length === 0 ? only : undefined);
+  }
+
+  resolve(projectId: string | undefined): string {
+    const id = projectId || this.impliedProject;
+    if (id) return id;
     throw new McpInputError('There is more than one project; give projectId.', { hints: [this.#choices()] });
   }
 
@@ -88,8 +91,8 @@ export class Access {
   }
 
   #client(projectId: string): ProjectClient {
-    const { teamId, memberId, name, scopes } = this.caller;
-    return projectClient(this.env, teamId, projectId, { memberId, name, isAdmin: scopes.includes('admin') });
+    const { teamId, memberId, keyId, name, scopes } = this.caller;
+    return projectClient(this.env, teamId, projectId, { memberId, keyId, name, isAdmin: scopes.includes('admin') });
   }
 
   #has(projectId: string): boolean {
@@ -108,8 +111,22 @@ export class Access {
     return this.#client(id);
   }
 
-  /** The project that a plan or file id belongs to. */
-  projectOf(id: string, kind: 'plan' | 'file'): ProjectClient {
+  /** For what a workspace shares with its project. */
+  sharedProject(projectId?: string): ProjectClient {
+    const id = this.resolve(projectId);
+    if (!this.#has(id)) throw this.#noSuchProject(id);
+    return this.#client(baseProject(id));
+  }
+
+  /** Task ids with the project of each, less those of projects that are out of reach. */
+  byProject(ids: readonly string[]): [ProjectClient, string[]][] {
+    return [...Map.groupBy(new Set(ids), projectOfId)]
+      .filter(([id]) => this.#has(id))
+      .map(([id, ofProject]) => [this.#client(id), ofProject]);
+  }
+
+  /** The project that a plan, file or task id belongs to. */
+  projectOf(id: string, kind: 'plan' | 'file' | 'task'): ProjectClient {
     if (this.#has(projectOfId(id))) return this.#client(projectOfId(id));
     throw new McpNotFoundError(`There is no ${kind} "${id}".`, {
       hints: [`Pass the ${kind}Id exactly as it was returned.`],

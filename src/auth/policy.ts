@@ -22,6 +22,7 @@ const OPEN = { by: 'anyone', cors: true } as const;
 const MCP = { by: 'keyOrToken', scopes: ['read'], cors: true } as const;
 const READER = { by: 'key', scopes: ['read'] } as const;
 const WRITER = { by: 'key', scopes: ['write'] } as const;
+const PROJECT_ADMIN = { by: 'key', scopes: ['admin'] } as const;
 const ADMIN = { by: 'key', scopes: ['admin'], over: 'team' } as const;
 const OPERATOR = { by: 'key', scopes: ['admin'], over: 'server' } as const;
 const UPLOAD = { by: 'link', link: 'upload', scopes: ['write', 'translate'], cors: true } as const;
@@ -32,6 +33,7 @@ export const ROUTES = {
   'POST /mcp': MCP,
   'GET /mcp': MCP,
   'DELETE /mcp': MCP,
+  'POST /tools/:name': READER,
 
   'GET /sync/:project/state': READER,
   'GET /sync/:project/history': READER,
@@ -40,6 +42,10 @@ export const ROUTES = {
   'POST /sync/:project/upload': WRITER,
   'POST /sync/:project/push': WRITER,
   'POST /sync/:project/revert': WRITER,
+
+  'GET /projects/:project/webhook': PROJECT_ADMIN,
+  'PUT /projects/:project/webhook': PROJECT_ADMIN,
+  'DELETE /projects/:project/webhook': PROJECT_ADMIN,
 
   'GET /uploads/:token': UPLOAD,
   'PUT /uploads/:token': UPLOAD,
@@ -53,6 +59,10 @@ export const ROUTES = {
   'POST /team/members': ADMIN,
   'PATCH /team/members': ADMIN,
   'DELETE /team/members/:name': ADMIN,
+  'GET /team/cap': READER,
+  'PUT /team/cap': ADMIN,
+  'GET /teams/:id/cap': OPERATOR,
+  'PUT /teams/:id/cap': OPERATOR,
   'GET /teams': OPERATOR,
   'POST /teams': OPERATOR,
 

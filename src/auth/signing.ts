@@ -1,6 +1,7 @@
 import { sign, verify } from 'hono/jwt';
 import { teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
+import type { GlossaryFormat } from '../exchange/glossary-file.ts';
 import type { ExportSpec } from '../project/export.ts';
 import { type Identity, OWNER_TEAM } from '../team/rights.ts';
 
@@ -9,7 +10,11 @@ export const LINK_MINUTES = 60;
 /** What the server hands out signed. Each names its kind, so that none can be used as another. */
 export interface Signed {
   upload: { maker: Identity; objectKey: string; name: string };
-  download: { maker: Identity; projectId: string; spec: ExportSpec };
+  download: {
+    maker: Identity;
+    projectId: string;
+    spec: ExportSpec | { format: 'tmx'; lang: string | undefined } | { format: GlossaryFormat; setId: string };
+  };
   session: { identities: Identity[] };
   oidc: { state: string; nonce: string; verifier: string; authorize: string };
 }

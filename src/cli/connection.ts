@@ -92,3 +92,6 @@ export async function send(
     ? fromFailure(failure)
     : new McpToolError(`${origin} answered HTTP ${response.status}; is it a Wordferry server?`);
 }
+
+export const sendJson = async <Result>(...request: Parameters<typeof send>): Promise<Result> =>
+  (await (await send(...request)).json()) as Result;

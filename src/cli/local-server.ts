@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { notConfigured } from '../errors.ts';
-import { SETTINGS, type Settings } from '../settings.ts';
+import { PROVIDER_SETTINGS } from '../providers/engine.ts';
+import { SETTINGS } from '../settings.ts';
 import type { Connection } from './connection.ts';
 
 export interface LocalServer extends Connection {
@@ -16,7 +17,7 @@ export interface ServerOptions {
   data: string;
   /** The folder that holds `wrangler.toml` and `dist/`. */
   packageRoot: string;
-  settings?: Settings;
+  settings?: Record<string, string | undefined>;
   /** Answers the Worker's outgoing requests in place of the network. */
   outbound?: (url: string) => Response;
 }
@@ -89,7 +90,7 @@ export async function startLocalServer({
       compatibilityDate: config.compatibility_date,
       compatibilityFlags: config.compatibility_flags,
       bindings: {
-        ...Object.fromEntries(SETTINGS.map((name) => [name, settings[name] ?? ''])),
+        ...Object.fromEntries([...SETTINGS, ...PROVIDER_SETTINGS].map((name) => [name, settings[name] ?? ''])),
         WORDFERRY_OWNER_KEY: key,
       },
       kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),

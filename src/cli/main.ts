@@ -4,11 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { McpToolError, toFailure } from '../errors.ts';
 import { addAccessCommands } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
+import { cap } from './commands/cap.ts';
 import { check } from './commands/check.ts';
 import { history } from './commands/history.ts';
 import { init } from './commands/init.ts';
 import { serve } from './commands/serve.ts';
 import { pullCommand, pushCommand } from './commands/sync.ts';
+import { update } from './commands/update.ts';
+import { webhook } from './commands/webhook.ts';
 import { DEFAULT_PORT } from './connection.ts';
 import { EXIT, EXIT_CODES_HELP, type Outcome, printFailure, printOutcome } from './output.ts';
 
@@ -81,6 +84,19 @@ program
   .action((options) => report(() => pullCommand(here, options)));
 
 program
+  .command('update')
+  .description("push, have the server's provider translate what is due, and pull")
+  .option('--lang <language>', 'one language (default: all)')
+  .option('--channel <id>', 'one channel')
+  .option('--provider <id>', "the engine (default: the server's)")
+  .option('--model <provider:model>', 'the language model')
+  .option('--instructions <text>', 'for a language model: tone, audience')
+  .option('--dry-run', 'push, and only estimate the characters and the cost')
+  .addOption(preferOption())
+  .addOption(branchOption())
+  .action((options) => report(() => update(here, options)));
+
+program
   .command('check')
   .description('check every translation in this folder, offline')
   .option('--lang <language>', 'check one language')
@@ -116,6 +132,21 @@ program
   .option('--revert <revision>', 'undo this revision on the server', wholeNumber)
   .addOption(branchOption())
   .action((options) => report(() => history(here, options)));
+
+program
+  .command('cap')
+  .description('show or set how many characters the team may send to providers in a day')
+  .argument('[characters]', 'the new cap; 0 turns machine translation off', wholeNumber)
+  .option('--team <id>', "for the server's owner: another team")
+  .action((characters, options) => report(() => cap(characters, options)));
+
+program
+  .command('webhook')
+  .description("show or set the URL that is told of the project's scheduled runs")
+  .argument('[url]', 'the new URL; its signing secret is printed once')
+  .option('--project <id>', "the project (default: this folder's)")
+  .option('--remove', 'stop calling it')
+  .action((url, options) => report(() => webhook(here, url, options)));
 
 addAccessCommands(program, report);
 

@@ -5,10 +5,10 @@ export const EXIT = { ok: 0, problems: 1, usage: 2, conflict: 3, server: 4, decl
 export const EXIT_CODES_HELP = `
 Exit codes:
   0  done
-  1  check found errors, or a file or value was refused
+  1  check found errors, a text stayed untranslated, or a file or value was refused
   2  the command line or the set-up is wrong
   3  a conflict; nothing was changed
-  4  the server could not be reached, refused the key, or failed
+  4  the server or its provider could not be reached, refused, or failed
   5  you answered no`;
 
 const EXIT_BY_CODE: Partial<Record<ErrorCode, number>> = {
@@ -16,8 +16,11 @@ const EXIT_BY_CODE: Partial<Record<ErrorCode, number>> = {
   PROJECT_CHANGED: EXIT.conflict,
   FORBIDDEN: EXIT.server,
   RATE_LIMITED: EXIT.server,
+  PROVIDER_ERROR: EXIT.server,
   INTERNAL: EXIT.server,
 };
+
+export const exitCodeOf = (code: ErrorCode | undefined): number => (code && EXIT_BY_CODE[code]) ?? EXIT.problems;
 
 /** What a command has to say: `data` with `--json`, else `lines`. */
 export interface Outcome {
@@ -52,7 +55,7 @@ export function printFailure(failure: Failure, asJson: boolean): void {
   progress('');
   if (asJson) console.log(JSON.stringify(failure));
   else console.error(printable([`error: ${failure.message}`, ...failure.hints.map((hint) => `  ${hint}`)].join('\n')));
-  process.exitCode = EXIT_BY_CODE[failure.code] ?? EXIT.problems;
+  process.exitCode = exitCodeOf(failure.code);
 }
 
 export const counted = (count: number, noun: string): string =>

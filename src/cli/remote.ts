@@ -1,7 +1,7 @@
 import { McpToolError } from '../errors.ts';
 import { contentHash } from '../repo/files.ts';
 import { unpackBlobs } from '../repo/sync-protocol.ts';
-import { type Connection, send } from './connection.ts';
+import { type Connection, send, sendJson } from './connection.ts';
 
 /** One project or workspace on a server. */
 export class Remote {
@@ -21,6 +21,10 @@ export class Remote {
 
   async call<Result>(route: string, body?: object): Promise<Result> {
     return (await (await this.#send(route, body)).json()) as Result;
+  }
+
+  tool<Result>(name: string, args: object): Promise<Result> {
+    return sendJson(this.#connection, 'POST', `/tools/${name}`, { projectId: this.projectId, ...args });
   }
 
   /** Contents by their true hash, so a damaged or substituted one counts as not delivered. */

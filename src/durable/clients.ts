@@ -18,7 +18,7 @@ export async function outcomeOf(work: () => unknown): Promise<Outcome> {
   }
 }
 
-async function settle<Value>(pending: Promise<Outcome>): Promise<Value> {
+export async function settle<Value>(pending: Promise<Outcome>): Promise<Value> {
   const outcome = await pending;
   if ('failure' in outcome) throw fromFailure(outcome.failure);
   return outcome.value as Value;
@@ -31,7 +31,7 @@ export type TeamClient = <Name extends keyof TeamOperations>(
   input: Parameters<TeamOperations[Name]>[1],
 ) => Promise<ReturnType<TeamOperations[Name]>>;
 
-/** For a workspace that asks its project. */
+/** For a project that asks another. */
 export const SYSTEM: Actor = { memberId: '', name: 'Wordferry', isAdmin: false };
 
 // The stubs are cast because RPC's types cannot follow a result whose type depends on the operation's name.

@@ -1,10 +1,12 @@
 import type { Settings } from '../settings.ts';
 import type { Project } from './project.ts';
+import type { Runner } from './runner.ts';
 import type { Team } from './team.ts';
 
 export interface Env extends Settings {
   TEAM: DurableObjectNamespace<Team>;
   PROJECT: DurableObjectNamespace<Project>;
+  RUNNER: DurableObjectNamespace<Runner>;
   FILES: R2Bucket;
   OAUTH_KV: KVNamespace;
 }

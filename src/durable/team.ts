@@ -16,7 +16,7 @@ export class Team extends DurableObject<Env> {
       const exists = (): boolean =>
         storage.sql.exec("SELECT 1 FROM sqlite_master WHERE name = 'members'").toArray().length > 0;
       if (!this.#store && id.name !== OWNER_TEAM && name !== 'found' && !exists()) return undefined;
-      this.#store ??= new TeamStore(storage, id.name ?? '', this.env.WORDFERRY_OWNER_KEY);
+      this.#store ??= new TeamStore(storage, id.name ?? '', this.env);
       return TEAM_OPERATIONS[name](this.#store, input as never);
     });
   }

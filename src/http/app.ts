@@ -7,7 +7,7 @@ import { McpNotFoundError } from '../errors.ts';
 import { LIMITS, megabytes, tooLarge } from '../limits.ts';
 import { BATCH_BYTES } from '../repo/sync-protocol.ts';
 import { type AppEnv, errorResponse, type Handlers } from './context.ts';
-import { fileHandlers } from './files.ts';
+import { downloadHandlers } from './downloads.ts';
 import { checkHost, guard } from './guard.ts';
 import { mcpHandlers } from './mcp.ts';
 import { oauthHandlers } from './oauth.ts';
@@ -16,6 +16,9 @@ import { noticePage } from './pages/layout.ts';
 import { signInHandlers } from './sign-in.ts';
 import { syncHandlers } from './sync.ts';
 import { teamHandlers } from './team.ts';
+import { toolHandlers } from './tools.ts';
+import { uploadHandlers } from './uploads.ts';
+import { webhookHandlers } from './webhook.ts';
 
 const DRAIN_MS = 1000;
 
@@ -23,7 +26,10 @@ const HANDLERS: Required<Handlers> = {
   'GET /health': (c) => c.json({ status: 'ok' }),
   ...mcpHandlers,
   ...syncHandlers,
-  ...fileHandlers,
+  ...toolHandlers,
+  ...uploadHandlers,
+  ...downloadHandlers,
+  ...webhookHandlers,
   ...teamHandlers,
   ...oauthHandlers,
   ...signInHandlers,

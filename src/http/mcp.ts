@@ -20,7 +20,7 @@ function createServer({ authInfo }: McpRequestContext): Server {
   const context = authInfo?.extra?.context as ToolContext;
   const server = new Server(INFO, OPTIONS);
   server.setRequestHandler('tools/list', () => ({
-    tools: TOOLS.filter(({ metadata }) => context.access.allows(metadata.scopes)).map(definitionOf),
+    tools: TOOLS.filter((tool) => tool.isOpenTo(context.access)).map(definitionOf),
   }));
   server.setRequestHandler('tools/call', ({ params }) => {
     const tool = TOOLS.find(({ metadata }) => metadata.name === params.name);

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { teamClient } from '../durable/clients.ts';
+import { type TeamClient, teamClient } from '../durable/clients.ts';
+import { listSome, McpNotFoundError } from '../errors.ts';
 import type { Invited, MemberChange } from '../team/members.ts';
-import { OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
+import { OWNER, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
 import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
 
 const label = z
@@ -11,6 +12,7 @@ const label = z
 const person = z.object({ name: label, email: z.email().optional() });
 const memberChange = person.extend({ scopes: scopesSchema.optional(), projects: projectsSchema.optional() });
 const keyRequest = z.object({ name: label.optional(), scopes: scopesSchema, projects: projectsSchema.optional() });
+const capRequest = z.object({ characters: z.int().min(0) });
 const teamRequest = z.object({
   id: z.string().regex(TEAM_ID, 'Expected up to 40 lower-case letters, digits and "-"'),
   admin: person,
@@ -26,6 +28,15 @@ const changeIn = async (c: AppContext): Promise<MemberChange> => ({
   by: c.var.access.caller,
 });
 
+async function namedTeam(c: AppContext): Promise<TeamClient> {
+  const teams = await teamClient(c.env, OWNER_TEAM)('listTeams', undefined);
+  if (teams.includes(param(c, 'id'))) return teamClient(c.env, param(c, 'id'));
+  throw new McpNotFoundError(`There is no team "${param(c, 'id')}".`, { hints: [`Teams: ${listSome(teams)}.`] });
+}
+
+const setCap = async (c: AppContext, team: TeamClient): Promise<Response> =>
+  c.json(await team('setCap', { ...(await jsonBody(c, capRequest)), byOwner: c.var.access.caller.memberId === OWNER }));
+
 export const teamHandlers = {
   'GET /team/me': (c) => c.json(c.var.access.caller),
   'GET /team/keys': async (c) => c.json(await c.var.access.team('listKeys', { caller: c.var.access.caller })),
@@ -37,6 +48,10 @@ export const teamHandlers = {
   'POST /team/members': async (c) => withUrl(c, await c.var.access.team('inviteMember', await changeIn(c))),
   'PATCH /team/members': async (c) => c.json(await c.var.access.team('updateMember', await changeIn(c))),
   'DELETE /team/members/:name': async (c) => c.json(await c.var.access.team('removeMember', param(c, 'name'))),
+  'GET /team/cap': async (c) => c.json(await c.var.access.team('usage', undefined)),
+  'PUT /team/cap': (c) => setCap(c, c.var.access.team),
+  'GET /teams/:id/cap': async (c) => c.json(await (await namedTeam(c))('usage', undefined)),
+  'PUT /teams/:id/cap': async (c) => setCap(c, await namedTeam(c)),
   'GET /teams': async (c) => c.json(await teamClient(c.env, OWNER_TEAM)('listTeams', undefined)),
   'POST /teams': async (c) => {
     const { id, admin } = await jsonBody(c, teamRequest);

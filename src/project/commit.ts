@@ -23,6 +23,8 @@ export interface Change<Answer> {
   summary: string;
   /** The origin of translations that arrive without a stamp. */
   outsider?: Origin;
+  /** It is a revision although it changes no file. */
+  isOfMemory?: true;
   /** A last chance to refuse, once the index's changes are known. */
   approve?(reindexed: Reindexed): void;
   /** Runs inside the transaction and sees the new revision. */
@@ -86,7 +88,7 @@ export function commit<Answer>(
     const draft = new Draft(store);
     const change = await build(draft);
     const reindexed = await reindex(store, draft, change.outsider);
-    if (draft.changes.size === 0)
+    if (draft.changes.size === 0 && !change.isOfMemory)
       return store.db.transaction(() => change.answer({ revision: draft.head.revision, files: [] }));
     change.approve?.(reindexed);
     await draft.save();

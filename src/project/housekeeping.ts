@@ -1,6 +1,7 @@
 import { isWorkspace } from './ids.ts';
 import { dropPlansBefore, PLAN_DAYS } from './plans/plan.ts';
 import type { Store } from './store.ts';
+import { dropTasksBefore, TASK_DAYS } from './tasks/task.ts';
 import { dropUploadsBefore, UPLOAD_DAYS } from './uploads.ts';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
@@ -21,6 +22,7 @@ export const isIdleWorkspace = (store: Store): boolean =>
 export function dropExpired(store: Store): Promise<void> {
   return store.exclusively(async () => {
     dropPlansBefore(store, Date.now() - PLAN_DAYS * DAY_MS);
+    dropTasksBefore(store, Date.now() - TASK_DAYS * DAY_MS);
     store.db.run('DELETE FROM staged');
     await dropUploadsBefore(store, Date.now() - UPLOAD_DAYS * DAY_MS);
     await store.blobs.collect(Date.now() - DAY_MS);

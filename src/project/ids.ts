@@ -9,7 +9,7 @@ export const badProjectId = (projectId: string): McpInputError =>
     hints: ['Use up to 64 letters, digits, ".", "_" or "-".'],
   });
 
-/** Plan and file ids carry their project, so that later calls need no `projectId`. */
+/** Plan, file and task ids carry their project, so that later calls need no `projectId`. */
 export const newScopedId = (projectId: string): string =>
   `${projectId}:${crypto.randomUUID().replaceAll('-', '').slice(-12)}`;
 export const projectOfId = (id: string): string => id.slice(0, Math.max(0, id.lastIndexOf(':')));

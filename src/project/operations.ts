@@ -1,24 +1,51 @@
 import { addLocale, addSourceKeys, describeKeys, setContext } from './edits.ts';
 import { describeExport, exportedFiles } from './export.ts';
+import { exportGlossary, queryGlossary } from './glossary/query.ts';
+import { updateGlossary } from './glossary/update.ts';
 import { importFiles } from './import.ts';
-import { findInMemory } from './memory.ts';
+import { consult } from './knowledge.ts';
+import { exportMemory, importMemory } from './memory-exchange.ts';
 import { applyAnswers, validateAnswers } from './plans/answers.ts';
 import { preparePlan } from './plans/prepare.ts';
+import { querySource } from './query/source-query.ts';
 import { inspectProject, readTranslations } from './read.ts';
 import { revertRevision } from './revert.ts';
 import { listRevisions } from './revisions.ts';
+import { setSchedule } from './schedules/set-schedule.ts';
+import { describeWebhook, setWebhook } from './schedules/webhook.ts';
+import { projectStatus } from './status/index.ts';
 import type { Actor, Store } from './store.ts';
 import { getBlobs, missingBlobs, push, putBlobs, syncState } from './sync.ts';
+import { cancelTasks, reportTasks, resumeTasks } from './tasks/control.ts';
+import { translateKeys } from './tasks/translate-keys.ts';
+import { translateTexts } from './tasks/translate-texts.ts';
+import { readTask } from './tasks/view.ts';
 import { createUpload, findUpload } from './uploads.ts';
 
 /** All that can be done with a project. Tools and HTTP routes call these, through the Project object. */
 export const OPERATIONS = {
   inspectProject,
   readTranslations,
-  findInMemory,
+  projectStatus,
+  querySource,
+  consult,
   preparePlan,
   validateAnswers,
   applyAnswers,
+  translateKeys,
+  translateTexts,
+  reportTasks,
+  readTask,
+  cancelTasks,
+  resumeTasks,
+  setSchedule,
+  setWebhook,
+  describeWebhook,
+  queryGlossary,
+  updateGlossary,
+  exportGlossary,
+  importMemory,
+  exportMemory,
   addSourceKeys,
   describeKeys,
   addLocale,

@@ -42,6 +42,8 @@ export function revertRevision(
     refuse(await replay(store, draft, paths, after, before));
     return {
       summary: `Reverted revision ${revision}`,
+      ...(paths.length === 0 &&
+        store.db.first('SELECT 1 FROM memory WHERE revision = ?', revision) && { isOfMemory: true }),
       approve: (reindexed) => refuse(dependants(store, revision, reindexed)),
       answer: (committed) => {
         // What the revision put in memory goes with it, and what a revert removes was not worth remembering.

@@ -3,7 +3,8 @@ import type { Manifest } from '../repo/files.ts';
 import { isStampsPath } from '../repo/paths.ts';
 import type { Store } from './store.ts';
 
-export type RevisionKind = 'push' | 'import' | 'apply' | 'add_key' | 'describe' | 'add_locale' | 'context' | 'revert';
+export type RevisionKind =
+  'push' | 'import' | 'apply' | 'add_key' | 'describe' | 'add_locale' | 'context' | 'revert' | 'translate';
 
 export interface Revision {
   revision: number;

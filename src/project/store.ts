@@ -4,13 +4,14 @@ import { emptyConfig, parseConfig } from '../repo/config.ts';
 import { Layout } from '../repo/layout.ts';
 import { Blobs } from './blobs.ts';
 import { Database } from './database.ts';
+import type { Host } from './host.ts';
 import { baseProject } from './ids.ts';
-import type { MemoryLookup } from './memory.ts';
 import { PROJECT_MIGRATIONS } from './schema.ts';
 
 /** Who makes a call, once their right to make it has been checked. */
 export interface Actor {
   memberId: string;
+  keyId?: string | undefined;
   name: string;
   isAdmin: boolean;
 }
@@ -20,8 +21,7 @@ export interface StoreOptions {
   bucket: R2Bucket;
   teamId: string;
   projectId: string;
-  /** A branch workspace also draws on its project's memory. */
-  parentMemory?: MemoryLookup | undefined;
+  host: Host;
 }
 
 /** The project at its newest revision. Replaced whole by each commit, so a reader never sees half of one. */
@@ -35,6 +35,15 @@ export interface Head {
 export const objectPrefix = (teamId: string, projectId: string): string =>
   `${teamId}/${encodeURIComponent(projectId)}/`;
 
+/** Lets other requests in, between the steps of long work. */
+export const takeBreath = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** Gives each store its own value of something that is only kept in memory. */
+export function perStore<Value>(create: (store: Store) => Value): (store: Store) => Value {
+  const values = new WeakMap<Store, Value>();
+  return (store) => values.get(store) ?? (values.set(store, create(store)).get(store) as Value);
+}
+
 /** Everything that one project keeps. The operations in this folder take it as their first argument. */
 export class Store {
   readonly projectId: string;
@@ -42,17 +51,17 @@ export class Store {
   readonly bucket: R2Bucket;
   readonly prefix: string;
   readonly blobs: Blobs;
-  readonly parentMemory: MemoryLookup | undefined;
+  readonly host: Host;
   head: Head;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
-  constructor({ storage, bucket, teamId, projectId, parentMemory }: StoreOptions) {
+  constructor({ storage, bucket, teamId, projectId, host }: StoreOptions) {
     this.projectId = projectId;
     this.db = new Database(storage, PROJECT_MIGRATIONS);
     this.bucket = bucket;
     this.prefix = objectPrefix(teamId, projectId);
     this.blobs = new Blobs(this.db, bucket, this.prefix);
-    this.parentMemory = parentMemory;
+    this.host = host;
     if (!this.db.setting('instance')) this.db.setSetting('instance', crypto.randomUUID());
 
     const manifest = new Map(this.db.tuples<[string, string]>('SELECT path, hash FROM files'));

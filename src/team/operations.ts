@@ -13,6 +13,7 @@ import {
   updateMember,
 } from './members.ts';
 import { ALL_RIGHTS } from './rights.ts';
+import { refund, setCap, spend, usage } from './spending.ts';
 import type { TeamStore } from './store.ts';
 
 /** A team that nobody has used yet can be founded again, in case its admin's link was lost. */
@@ -40,6 +41,17 @@ export const TEAM_OPERATIONS = {
   acceptInvitation,
   identityOfEmail,
   found,
+  spend,
+  refund,
+  usage,
+  setCap,
+  variant(
+    { db }: TeamStore,
+    { endpoint, learned }: { endpoint: string; learned?: string | undefined },
+  ): string | undefined {
+    if (learned) db.setSetting(`variant ${endpoint}`, learned);
+    return db.setting(`variant ${endpoint}`);
+  },
   signingSecret: ({ db }: TeamStore): string => db.setting('secret') ?? '',
   addProjects: ({ db }: TeamStore, ids: string[]): void =>
     db.run('INSERT OR IGNORE INTO projects SELECT value FROM json_each(?)', JSON.stringify(ids)),

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { Database } from '../project/database.ts';
+import { dailyCharacters, type Settings } from '../settings.ts';
 import { ALL_RIGHTS, OWNER, OWNER_TEAM, TEAM_ID } from './rights.ts';
 
 /** Append only: stored teams have applied the earlier ones. */
@@ -16,6 +17,7 @@ const MIGRATIONS = [
   CREATE TABLE teams (id TEXT PRIMARY KEY) WITHOUT ROWID;
   INSERT INTO projects VALUES ('default');
   `,
+  'CREATE TABLE spending (day TEXT PRIMARY KEY, characters INTEGER NOT NULL) WITHOUT ROWID',
 ];
 
 export const newId = (): string => randomBytes(6).toString('hex');
@@ -35,13 +37,15 @@ export class TeamStore {
   readonly db: Database;
   /** Only the owner's team has one. */
   readonly ownerKey: string | undefined;
+  readonly usualCap: number;
   /** Rate limits need not survive a restart. */
   readonly counters = new LRUCache<string, { count: number; until: number }>({ max: 50_000 });
 
-  constructor(storage: DurableObjectStorage, teamId: string, ownerKey: string | undefined) {
+  constructor(storage: DurableObjectStorage, teamId: string, settings: Settings) {
     this.teamId = teamId;
     this.db = new Database(storage, MIGRATIONS);
-    this.ownerKey = teamId === OWNER_TEAM ? ownerKey : undefined;
+    this.ownerKey = teamId === OWNER_TEAM ? settings.WORDFERRY_OWNER_KEY : undefined;
+    this.usualCap = dailyCharacters(settings);
     if (this.db.setting('secret')) return;
     this.db.setSetting('secret', randomBytes(32).toString('hex'));
     if (teamId === OWNER_TEAM)

@@ -7,6 +7,24 @@ export const channelId = z.string().optional().describe('Only this channel');
 export const targetLang = z.string().describe('BCP 47 tag or English name, such as pt-BR or German');
 export const keys = z.array(z.string()).min(1).max(2000);
 
+export const taskIds = z.array(z.string().max(300)).min(1).max(100);
+export const whereCondition = z.string().max(100_000).optional();
+export const instructions = z.string().max(4000).optional().describe('For a language model: tone, audience');
+export const label = z.string().trim().min(1).max(64);
+
+const LONGEST_WAIT_SECONDS = 50;
+
+/** Some hosts give up on a call after a minute. */
+export const waitSeconds = z
+  .number()
+  .min(0)
+  .overwrite((seconds) => Math.min(seconds, LONGEST_WAIT_SECONDS));
+
+export const engine = {
+  provider: z.string().optional().describe("As status lists them. Default: the server's"),
+  model: z.string().max(200).optional().describe('provider:model'),
+};
+
 export const paging = (usual: number): { limit: z.ZodDefault<z.ZodInt>; cursor: z.ZodOptional<z.ZodString> } => ({
   limit: z.int().min(1).default(usual).describe('Most items per page; a page also ends at 32,000 characters'),
   cursor: z.string().optional().describe("The last page's nextCursor"),

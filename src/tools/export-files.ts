@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { seal } from '../auth/signing.ts';
 import type { ExportSummary } from '../project/export.ts';
 import { projectId, targetLang } from './arguments.ts';
+import { downloadUrl } from './links.ts';
 import { McpTool, READS, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
 
 const input = z.object({
@@ -12,9 +12,10 @@ const input = z.object({
     .min(0)
     .optional()
     .describe('Only files changed after it. Without it, the diff shows the newest revision'),
+  format: z.enum(['zip', 'tmx']).default('zip').describe('tmx gives the translation memory'),
 });
 
-type Exported = Omit<ExportSummary, 'spec'> & { revision: number; downloadUrl: string };
+type Exported = Partial<Omit<ExportSummary, 'spec'>> & { revision: number; downloadUrl: string };
 
 export class ExportFilesTool extends McpTool {
   static override metadata: ToolMetadata = {
@@ -29,12 +30,13 @@ export class ExportFilesTool extends McpTool {
   };
 
   static override async execute(
-    { access, origin }: ToolContext,
-    { projectId: named, ...request }: z.output<typeof input>,
+    context: ToolContext,
+    { projectId: named, format, ...request }: z.output<typeof input>,
   ): Promise<Exported> {
-    const projectId = access.resolve(named);
-    const { spec, ...summary } = await access.project(projectId)('describeExport', request);
-    const token = await seal(access.env, 'download', { maker: access.identity, projectId, spec });
-    return { revision: spec.revision, downloadUrl: `${origin}/downloads/${token}`, ...summary };
+    const projectId = context.access.resolve(named);
+    const { spec, ...summary } = await context.access.project(projectId)('describeExport', request);
+    const { revision, lang } = spec;
+    if (format === 'tmx') return { revision, downloadUrl: await downloadUrl(context, projectId, { format, lang }) };
+    return { revision, downloadUrl: await downloadUrl(context, projectId, spec), ...summary };
   }
 }

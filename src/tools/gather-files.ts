@@ -2,7 +2,7 @@ import { unzipSync } from 'fflate';
 import type { Access } from '../auth/access.ts';
 import { McpInputError, McpToolError } from '../errors.ts';
 import { FORMATS, withCompanion } from '../formats/index.ts';
-import { assertLocaleFileSize, LIMITS, megabytes, tooLarge } from '../limits.ts';
+import { assertExchangeFileSize, assertLocaleFileSize, LIMITS, megabytes, tooLarge } from '../limits.ts';
 import { CONFIG_PATH, isSafePath } from '../repo/paths.ts';
 
 export interface GivenFile {
@@ -28,7 +28,9 @@ function unwrap(entries: [string, Uint8Array][]): [string, Uint8Array][] {
   return isWrapped ? entries.map(([path, bytes]) => [path.slice(top.length), bytes]) : entries;
 }
 
-async function readUpload(access: Access, fileId: string): Promise<{ name: string; bytes: Uint8Array }> {
+export const isTmx = (path: string): boolean => /\.tmx$/i.test(path);
+
+export async function readUpload(access: Access, fileId: string): Promise<{ name: string; bytes: Uint8Array }> {
   const { name, objectKey } = await access.projectOf(fileId, 'file')('findUpload', fileId);
   const object = await access.env.FILES.get(objectKey);
   if (object) return { name, bytes: await object.bytes() };
@@ -46,7 +48,7 @@ export async function gatherFiles(access: Access, given: readonly GivenFile[]): 
         hints: ['Give a relative path without "..".'],
       });
     if (files.has(path)) throw new McpInputError(`${path} is given twice.`);
-    assertLocaleFileSize(path, size);
+    (isTmx(path) ? assertExchangeFileSize : assertLocaleFileSize)(path, size);
     total += size;
     if (total > LIMITS.importBytes)
       throw tooLarge('One import', megabytes(LIMITS.importBytes), 'Import it in parts, or use `wordferry push`.');

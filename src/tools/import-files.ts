@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { McpInputError } from '../errors.ts';
 import type { ResultOf } from '../project/operations.ts';
 import { projectId } from './arguments.ts';
-import { gatherFiles } from './gather-files.ts';
+import { gatherFiles, isTmx } from './gather-files.ts';
 import { McpTool, REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
 
 const input = z.object({
@@ -33,7 +34,8 @@ export class ImportFilesTool extends McpTool {
     description:
       'Brings locale files, or a zip of them, into a project as one revision, finding their format and language from ' +
       'their paths. A new projectId creates the project. Existing translations count at once, and those made here since ' +
-      'the last import are kept. A malformed file refuses the whole call. In a repository, `wordferry push` does this.',
+      'the last import are kept. A malformed file refuses the whole call. In a repository, `wordferry push` does this. ' +
+      'A .tmx file, given alone, goes into the translation memory.',
     scopes: ['write'],
     annotations: REPLACES,
     inputSchema: input,
@@ -42,8 +44,12 @@ export class ImportFilesTool extends McpTool {
   static override async execute(
     { access }: ToolContext,
     { projectId, files, sourceLang }: z.output<typeof input>,
-  ): Promise<ResultOf<'importFiles'>> {
+  ): Promise<ResultOf<'importFiles' | 'importMemory'>> {
     const request = { files: await gatherFiles(access, files), sourceLang };
+    const [name, bytes] = [...request.files].find(([path]) => isTmx(path)) ?? [];
+    if (name && request.files.size > 1)
+      throw new McpInputError(`${name} is a translation memory; import it in a call of its own.`);
+    if (name && bytes) return access.project(projectId)('importMemory', { name, bytes });
     return access.creating(access.resolve(projectId), (project) => project('importFiles', request));
   }
 }

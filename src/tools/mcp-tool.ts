@@ -18,6 +18,7 @@ export interface ToolMetadata {
   description: string;
   /** The caller needs one of these. */
   scopes: readonly Scope[];
+  alsoNeeds?: Scope;
   annotations: Hints;
   inputSchema: z.ZodObject;
 }
@@ -27,6 +28,9 @@ export const READS: Hints = { readOnlyHint: true, destructiveHint: false, idempo
 export const ADDS: Hints = { ...READS, readOnlyHint: false };
 /** For a write that may replace what is there, although it can be reverted. */
 export const REPLACES: Hints = { ...ADDS, destructiveHint: true };
+
+/** For a tool that sends text to a provider. */
+export const SPENDS: Hints = { ...ADDS, openWorldHint: true };
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
@@ -52,11 +56,23 @@ export abstract class McpTool {
 
   static execute: (context: ToolContext, args: never) => Promise<object> | object;
 
-  /** Checks the caller's scope and the arguments, runs the tool, and formats whatever comes of it. */
+  static isOpenTo(access: Access): boolean {
+    const { scopes, alsoNeeds = 'read' } = this.metadata;
+    return access.allows(scopes) && access.allows([alsoNeeds]);
+  }
+
+  /** Checks the caller's scopes and the arguments, and runs the tool. */
+  static async run(context: ToolContext, args: unknown): Promise<object> {
+    const { scopes, alsoNeeds = 'read', inputSchema } = this.metadata;
+    context.access.require(scopes);
+    context.access.require([alsoNeeds]);
+    return this.execute(context, parseInput(inputSchema, args ?? {}) as never);
+  }
+
+  /** Runs the tool, and formats whatever comes of it. */
   static async handle(context: ToolContext, args: unknown): Promise<CallToolResult> {
     try {
-      context.access.require(this.metadata.scopes);
-      return this.formatResult(await this.execute(context, parseInput(this.metadata.inputSchema, args ?? {}) as never));
+      return this.formatResult(await this.run(context, args));
     } catch (error) {
       return this.formatError(toFailure(error));
     }

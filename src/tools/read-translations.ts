@@ -12,6 +12,7 @@ const input = z
     search: z.string().optional().describe('Only keys whose name, source or translation has this text, in any case'),
     state: z.enum(STATES).optional(),
     channelId,
+    taskId: z.string().optional().describe("In place of the filters: this task's results"),
     ...paging(100),
   })
   .refine(({ state, targetLang }) => !state || targetLang, { path: ['targetLang'], error: 'Required with state' });
@@ -30,8 +31,9 @@ export class ReadTranslationsTool extends McpTool {
 
   static override execute(
     { access }: ToolContext,
-    { projectId, ...request }: z.output<typeof input>,
-  ): Promise<ResultOf<'readTranslations'>> {
+    { projectId, taskId, ...request }: z.output<typeof input>,
+  ): Promise<ResultOf<'readTranslations' | 'readTask'>> {
+    if (taskId) return access.projectOf(taskId, 'task')('readTask', { ...request, taskId });
     return access.project(projectId)('readTranslations', request);
   }
 }

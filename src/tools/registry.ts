@@ -3,16 +3,26 @@ import * as z from 'zod';
 import { AddKeyTool } from './add-key.ts';
 import { AddLocaleTool } from './add-locale.ts';
 import { ApplyTranslationsTool } from './apply-translations.ts';
+import { CancelTaskTool } from './cancel-task.ts';
 import { DescribeKeysTool } from './describe-keys.ts';
 import { ExportFilesTool } from './export-files.ts';
+import { GetTaskStatusTool } from './get-task-status.ts';
 import { ImportFilesTool } from './import-files.ts';
 import { InspectProjectTool } from './inspect-project.ts';
 import { ListLanguagesTool } from './list-languages.ts';
 import type { McpTool } from './mcp-tool.ts';
 import { PrepareTranslationPlanTool } from './prepare-translation-plan.ts';
+import { QueryGlossaryTool } from './query-glossary.ts';
 import { ReadTranslationsTool } from './read-translations.ts';
+import { ResumeTaskTool } from './resume-task.ts';
 import { RevertRevisionTool } from './revert-revision.ts';
 import { SetProjectContextTool } from './set-project-context.ts';
+import { SetScheduleTool } from './set-schedule.ts';
+import { SourceQueryTool } from './source-query.ts';
+import { StatusTool } from './status.ts';
+import { TranslateTool } from './translate.ts';
+import { TranslateTextTool } from './translate-text.ts';
+import { UpdateGlossaryTool } from './update-glossary.ts';
 import { UploadFileTool } from './upload-file.ts';
 import { ValidateTranslationsTool } from './validate-translations.ts';
 
@@ -32,6 +42,16 @@ export const TOOLS: readonly ToolClass[] = [
   ImportFilesTool,
   ExportFilesTool,
   RevertRevisionTool,
+  StatusTool,
+  SourceQueryTool,
+  TranslateTool,
+  TranslateTextTool,
+  GetTaskStatusTool,
+  CancelTaskTool,
+  ResumeTaskTool,
+  QueryGlossaryTool,
+  UpdateGlossaryTool,
+  SetScheduleTool,
   ListLanguagesTool,
 ];
 

@@ -15,7 +15,7 @@ export class UploadFileTool extends McpTool {
     name: 'upload_file',
     title: 'Upload a file',
     description:
-      'Makes room for one file, such as a locale file or a zip of them, and returns its fileId for import_files. Given ' +
+      'Makes room for one file, such as a locale file or a zip of them, and returns its fileId for import_files or update_glossary. Given ' +
       '"text", that is the file. Otherwise its bytes go by HTTP PUT to uploadUrl, or a person picks it at uploadPage, ' +
       'so that they never pass through the conversation. The links last an hour and the file 7 days; 50 MB at most.',
     scopes: ['translate', 'write'],

@@ -15,6 +15,7 @@ let ids;
 beforeAll(async () => {
   admin = await createTeam(['shop', 'blog']);
   for (const scope of SCOPES) keys[scope] = await addKey(admin, { scopes: [scope] });
+  keys.both = await addKey(admin, { scopes: ['translate', 'write'] });
   keys.otherProject = await addMember(admin, 'blogger', { scopes: [...SCOPES], projects: ['blog'] });
   keys.otherTeam = await createTeam(['blog']);
   const shop = await openProject('shop', admin);
@@ -37,44 +38,59 @@ const argumentsFor = (name) => ({
   name: 'file.json',
   files: [{ path: 'locales/fr.json', text: '{}' }],
   revision: 99,
+  provider: 'memory',
+  texts: ['A'],
+  taskIds: name === 'get_task_status' ? undefined : ['shop:none'],
+  cron: '0 3 * * *',
 });
 
-describe.each(TOOLS.map(({ metadata }) => metadata))('$name', ({ name, scopes, annotations, inputSchema }) => {
-  const outcome = async (connection) => {
-    const { isError, content } = await (await connect(connection)).client.callTool({
-      name,
-      arguments: argumentsFor(name),
-    });
-    return isError ? JSON.parse(content[0].text) : { code: 'OK' };
-  };
-
-  test('only a read-only tool is open to readers', () =>
-    expect(scopes.includes('read')).toBe(annotations.readOnlyHint));
-
-  test.each(SCOPES)('with the scope %s it is listed and runs, or neither', async (scope) => {
-    const { tools } = await (await connect(keys[scope])).client.listTools();
-    expect(tools.some((tool) => tool.name === name)).toBe(allows(scopes, scope));
-    const { code, message } = await outcome(keys[scope]);
-    if (allows(scopes, scope))
-      expect(message ?? code).toBe(name === 'revert_revision' ? 'There is no revision 99.' : 'OK');
-    else expect(code).toBe('FORBIDDEN');
-  });
-
-  if ('projectId' in inputSchema.shape || 'planId' in inputSchema.shape)
-    test('another project or team does not reach the project', async () => {
-      const { revision } = await (await openProject('shop', admin)).call('inspect_project');
-      expect(await outcome(keys.otherProject)).toMatchObject({
-        code: 'NOT_FOUND',
-        hints: expect.not.arrayContaining([expect.stringContaining('shop')]),
+describe.each(TOOLS.map(({ metadata }) => metadata))(
+  '$name',
+  ({ name, scopes, alsoNeeds, annotations, inputSchema }) => {
+    const outcome = async (connection) => {
+      const { isError, content } = await (await connect(connection)).client.callTool({
+        name,
+        arguments: argumentsFor(name),
       });
-      // An import by another team creates that team's own `shop`.
-      const isImport = name === 'import_files';
-      expect((await outcome(isImport ? await createTeam([]) : keys.otherTeam)).code).toBe(
-        isImport ? 'OK' : 'NOT_FOUND',
-      );
-      expect((await (await openProject('shop', admin)).call('inspect_project')).revision).toBe(revision);
+      return isError ? JSON.parse(content[0].text) : { code: 'OK' };
+    };
+
+    test('only a read-only tool is open to readers', () =>
+      expect(scopes.includes('read')).toBe(annotations.readOnlyHint));
+
+    test.each(SCOPES)('with the scope %s it is listed and runs, or neither', async (scope) => {
+      const isAllowed = allows(scopes, scope) && !alsoNeeds;
+      const { tools } = await (await connect(keys[scope])).client.listTools();
+      expect(tools.some((tool) => tool.name === name)).toBe(isAllowed);
+      const { code, message } = await outcome(keys[scope]);
+      if (isAllowed) expect(message ?? code).toBe(name === 'revert_revision' ? 'There is no revision 99.' : 'OK');
+      else expect(code).toBe('FORBIDDEN');
     });
-});
+
+    if (alsoNeeds)
+      test('it runs with both of its scopes', async () => expect((await outcome(keys.both)).code).toBe('OK'));
+
+    test('plain HTTP asks for the same scopes', async () => {
+      const { status } = await request(keys.read, 'POST', `/tools/${name}`, argumentsFor(name));
+      expect(status).toBe(annotations.readOnlyHint ? 200 : 403);
+    });
+
+    if ('projectId' in inputSchema.shape || 'planId' in inputSchema.shape)
+      test('another project or team does not reach the project', async () => {
+        const { revision } = await (await openProject('shop', admin)).call('inspect_project');
+        expect(await outcome(keys.otherProject)).toMatchObject({
+          code: 'NOT_FOUND',
+          hints: expect.not.arrayContaining([expect.stringContaining('shop')]),
+        });
+        // An import by another team creates that team's own `shop`.
+        const isImport = name === 'import_files';
+        expect((await outcome(isImport ? await createTeam([]) : keys.otherTeam)).code).toBe(
+          isImport ? 'OK' : 'NOT_FOUND',
+        );
+        expect((await (await openProject('shop', admin)).call('inspect_project')).revision).toBe(revision);
+      });
+  },
+);
 
 test('an id of another project or team gets the same answer as one that does not exist', async () => {
   for (const outsider of [keys.otherProject, keys.otherTeam]) {

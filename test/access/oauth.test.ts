@@ -5,6 +5,7 @@ import { Client as LegacyClient } from '@modelcontextprotocol/sdk/client/index.j
 import { StreamableHTTPClientTransport as LegacyTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { startLocalServer } from '../../src/cli/local-server.ts';
+import { TOOLS } from '../../src/tools/registry.ts';
 import { connect } from '../support/client.ts';
 import { scratchFolder } from '../support/folder.ts';
 import {
@@ -96,7 +97,7 @@ test('a client that is named by a metadata document needs no registration, and i
     provider,
   );
   expect([(await client.listTools()).tools.length, provider.saved.clientInformation.client_id]).toEqual([
-    14,
+    TOOLS.length,
     clientMetadataUrl,
   ]);
   expect((await new Visitor().signIn(provider.saved.url, server.key)).page).toContain('Published by app.example');

@@ -92,12 +92,13 @@ export class Folder {
 }
 
 /** A folder after `init` and `push`, with the tools bound to its project. */
-export async function pushedApp(files, { git = false } = {}) {
+export async function pushedApp(files, { git = false, server = inject('server') } = {}) {
   const folder = files instanceof Folder ? files : new Folder(files);
+  Object.assign(folder.env, { WORDFERRY_URL: server.origin, WORDFERRY_KEY: server.key });
   const projectId = newProjectId();
   if (git) folder.commit();
   await folder.ok('init', '--project', projectId);
   if (git) folder.commit();
   await folder.ok('push');
-  return { folder, project: await openProject(projectId) };
+  return { folder, project: await openProject(projectId, server) };
 }

@@ -60,8 +60,8 @@ export async function openProject(projectId = newProjectId(), server = inject('s
 }
 
 /** A new project with these files and, as empty ones, these languages. */
-export async function createProject(files, languages = []) {
-  const project = await openProject();
+export async function createProject(files, languages = [], server = inject('server')) {
+  const project = await openProject(newProjectId(), server);
   await project.import(files);
   for (const targetLang of languages) await project.call('add_locale', { targetLang });
   return project;

@@ -9,7 +9,8 @@ export const COMMAND = resolve(ROOT, 'bin/wordferry.js');
 /** Starts `wordferry serve` in a process group of its own, so that workerd can be killed with it. */
 export async function startServer(data, env = {}) {
   const child = spawn(process.execPath, [COMMAND, 'serve', '--port', '0', '--data', data, '--json'], {
-    env: { ...process.env, WORDFERRY_OWNER_KEY: '', ...env },
+    // Nothing else is inherited, so that no test can reach a provider with the developer's keys.
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],
     detached: true,
   });

@@ -4,7 +4,7 @@ import type { Invitation } from '../../http/team.ts';
 import type { KeyInfo } from '../../team/keys.ts';
 import type { Member } from '../../team/members.ts';
 import { describeRights } from '../../team/rights.ts';
-import { currentConnection, send } from '../connection.ts';
+import { currentConnection, sendJson } from '../connection.ts';
 import { counted, type Outcome, table } from '../output.ts';
 import { login, logout } from './login.ts';
 
@@ -46,8 +46,7 @@ export function addAccessCommands(program: Command, report: Reporter): void {
     path: string,
     body: object | undefined,
     show: (result: Result) => Outcome,
-  ): Promise<void> =>
-    report(async () => show((await (await send(currentConnection(), method, path, body)).json()) as Result));
+  ): Promise<void> => report(async () => show(await sendJson<Result>(currentConnection(), method, path, body)));
   const showInvitation = (data: Invitation): Outcome => ({ data, lines: invitationLines(data) });
 
   program

@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { notConfigured } from '../../errors.ts';
 import { type Caller, describeRights } from '../../team/rights.ts';
-import { credentialsFile, send, serverOrigin, storeKey } from '../connection.ts';
+import { credentialsFile, sendJson, serverOrigin, storeKey } from '../connection.ts';
 import type { Outcome } from '../output.ts';
 
 /** Never from an argument, which shell history and process lists would show. */
@@ -23,7 +23,7 @@ export async function login(url: string | undefined): Promise<Outcome> {
   const key = (await readKey(origin)).trim();
   if (!key)
     throw notConfigured('No key was given.', 'Type it at the prompt, or pipe it in. An invitation link shows yours.');
-  const caller = (await (await send({ origin, key }, 'GET', '/team/me')).json()) as Caller;
+  const caller = await sendJson<Caller>({ origin, key }, 'GET', '/team/me');
   storeKey(origin, key);
   const { teamId, name, scopes, projects } = caller;
   return {

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { defaultEngine } from '../../providers/engine.ts';
 import { type LocalServer, startLocalServer } from '../local-server.ts';
 import type { Outcome } from '../output.ts';
 
@@ -16,6 +17,8 @@ export function connectionLines({ origin, key }: LocalServer): string[] {
     '',
     `  URL  ${origin}/mcp`,
     `  Key  ${shown}`,
+    '',
+    `Default provider: ${defaultEngine(process.env)?.provider ?? 'none, so your agent does the translating'}.`,
     '',
     'Add it to Claude Code:',
     `  claude mcp add --transport http wordferry ${origin}/mcp --header "Authorization: Bearer ${shown}"`,

@@ -1,11 +1,13 @@
 import type { Problem } from '../../checks/check.ts';
-import { checkTranslation, isError } from '../../checks/index.ts';
+import { checkAnswer, type Term } from '../../checks/glossary.ts';
+import { isError } from '../../checks/index.ts';
 import { McpToolError } from '../../errors.ts';
 import { isCategory } from '../../message/message.ts';
 import { SourceMessage } from '../../message/source-message.ts';
 import { syntaxById } from '../../message/syntaxes/index.ts';
 import { shortList } from '../../paging.ts';
 import { commit } from '../commit.ts';
+import { consult } from '../knowledge.ts';
 import type { Actor, Store } from '../store.ts';
 import { projectChanged } from './key-subject.ts';
 import { type Answered, contextVersion, loadOffers, loadPlan, type Offer, type Plan } from './plan.ts';
@@ -26,9 +28,10 @@ const NOT_OFFERED = new Set(['not_in_plan', 'plural_unexpected']);
 
 const error = (code: string, message: string, hint: string): Problem => ({ code, severity: 'error', message, hint });
 
-function checkAnswer(
+function checkOne(
   store: Store,
   plan: Plan,
+  terms: readonly Term[],
   offer: Offer,
   { text, forms }: Submission['translations'][number],
 ): { problems: Problem[]; answered?: Answered } {
@@ -48,8 +51,13 @@ function checkAnswer(
   const strange = Object.keys(forms ?? {}).filter((name) => !isCategory(name));
   const known = forms && Object.fromEntries(Object.entries(forms).filter(([name]) => isCategory(name)));
   const message = source.normalize(known ?? given, plan.lang);
-  const doNotTranslate = store.head.layout.config.context.doNotTranslate ?? [];
-  const problems = checkTranslation(source, message, { lang: plan.lang, doNotTranslate, isNew: true });
+  const { sourceLang, context } = store.head.layout.config;
+  const problems = checkAnswer(
+    source,
+    message,
+    { lang: plan.lang, sourceLang, doNotTranslate: context.doNotTranslate ?? [] },
+    terms,
+  );
   if (strange.length > 0) {
     problems.push(
       error(
@@ -81,16 +89,22 @@ function checkGroups(offers: readonly Offer[]): AnswerProblem[] {
 }
 
 /** Every problem of every answer. */
-function checkAnswers(
+async function checkAnswers(
   store: Store,
   plan: Plan,
   { translations }: Submission,
-): { problems: AnswerProblem[]; answers: Answered[] } {
+): Promise<{ problems: AnswerProblem[]; answers: Answered[]; glossary: string }> {
   const offers = loadOffers(
     store,
     plan,
     translations.map(({ id }) => id),
   );
+  const sources = Array.from(offers.values(), ({ source }) => source);
+  const { terms, version } = await consult(store, {
+    sourceLang: store.head.layout.config.sourceLang,
+    lang: plan.lang,
+    sources,
+  });
   const seen = new Set<string>();
   const answers: Answered[] = [];
   const problems = translations.flatMap((answer): AnswerProblem[] => {
@@ -112,15 +126,18 @@ function checkAnswers(
         { id, key: offer.key, ...error('duplicate_id', 'This id is answered twice.', 'Send one answer for each id.') },
       ];
     seen.add(id);
-    const checked = checkAnswer(store, plan, offer, answer);
+    const checked = checkOne(store, plan, terms, offer, answer);
     if (checked.answered) answers.push(checked.answered);
     return checked.problems.map((problem) => ({ id, key: offer.key, ...problem }));
   });
-  return { problems: problems.concat(checkGroups([...offers.values()])), answers };
+  return { problems: problems.concat(checkGroups([...offers.values()])), answers, glossary: version };
 }
 
-export function validateAnswers(store: Store, submission: Submission): { valid: boolean; problems: AnswerProblem[] } {
-  const { problems } = checkAnswers(store, loadPlan(store, submission.planId), submission);
+export async function validateAnswers(
+  store: Store,
+  submission: Submission,
+): Promise<{ valid: boolean; problems: AnswerProblem[] }> {
+  const { problems } = await checkAnswers(store, loadPlan(store, submission.planId), submission);
   return { valid: !problems.some(isError), problems };
 }
 
@@ -154,7 +171,7 @@ export function applyAnswers(store: Store, submission: Submission, actor: Actor)
   return commit(store, { kind: 'apply', actor, request: submission }, async (draft) => {
     const plan = loadPlan(store, submission.planId);
     const subject = subjectOf(store, plan);
-    const { problems, answers } = checkAnswers(store, plan, submission);
+    const { problems, answers, glossary } = await checkAnswers(store, plan, submission);
     const errors = problems.filter(isError);
     const outside = errors.filter(({ code }) => NOT_OFFERED.has(code));
     if (outside.length > 0)
@@ -162,6 +179,8 @@ export function applyAnswers(store: Store, submission: Submission, actor: Actor)
     subject.assertUnchanged(answers);
     if (contextVersion(store, plan.lang) !== plan.context)
       throw projectChanged("The project's context changed since the plan was made.", { context: true });
+    if (glossary !== (plan.glossary ?? ''))
+      throw projectChanged('The glossary changed since the plan was made.', { glossary: true });
     if (errors.length > 0) throw refusal('VALIDATION_FAILED', 'failed a check', errors, errors);
 
     await subject.write(draft, answers);

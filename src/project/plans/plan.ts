@@ -18,6 +18,8 @@ export interface Plan {
   /** The project's revision and context when it was made. */
   revision: number;
   context: string;
+  /** The version of the glossaries for its language, from its first page on. */
+  glossary?: string;
   scope: { kind: 'keys'; channelId?: string | undefined; guids?: number[] | undefined };
 }
 

@@ -1,12 +1,22 @@
 import * as z from 'zod';
+import { findTerms, type Term } from '../../checks/glossary.ts';
 import { listSome, McpInputError } from '../../errors.ts';
-import { type Category, type Message, sameMessage } from '../../message/message.ts';
+import { type Category, type Message, sameMessage, textsOf } from '../../message/message.ts';
 import { pluralRules } from '../../message/plurals.ts';
-import { decodeCursor, encodeCursor, jsonLength, type PageRequest, roomBeside, takePage } from '../../paging.ts';
+import {
+  decodeCursor,
+  encodeCursor,
+  jsonLength,
+  type PageRequest,
+  roomBeside,
+  shortList,
+  takePage,
+} from '../../paging.ts';
 import type { State } from '../../repo/bundle.ts';
 import type { ProjectContext } from '../../repo/config.ts';
 import { newScopedId } from '../ids.ts';
-import { distinctMatches, findInMemory, type MemoryMatch } from '../memory.ts';
+import { consult } from '../knowledge.ts';
+import { distinctMatches, type MemoryMatch } from '../memory.ts';
 import { positionSchema } from '../read.ts';
 import type { Store } from '../store.ts';
 import { type Position, resolveKeys } from '../units.ts';
@@ -38,7 +48,7 @@ export interface PlanItem {
   previous: Message | undefined;
   previousSource: Message | undefined;
   problems: string[] | undefined;
-  memory: MemoryMatch[] | undefined;
+  memory: Omit<MemoryMatch, 'isCurrent'>[] | undefined;
 }
 
 export interface PlanPage {
@@ -48,6 +58,8 @@ export interface PlanPage {
   total: number;
   withoutDescription: number;
   context: ProjectContext;
+  /** The terms that this page's items have. */
+  glossary: Term[];
   /** Numbers that select each plural category, where an item has forms. */
   pluralExamples: Record<string, string> | undefined;
   warnings: string[] | undefined;
@@ -75,7 +87,7 @@ function toItem({ offer, problems, ...candidate }: Candidate, memory: MemoryMatc
     previous: candidate.previous,
     previousSource: candidate.previousSource,
     problems: problems?.map(({ message, form }) => (form ? `${form}: ${message}` : message)),
-    memory: others.length > 0 ? others : undefined,
+    memory: others.length > 0 ? others.map(({ isCurrent: _, ...match }) => match) : undefined,
   };
 }
 
@@ -129,21 +141,12 @@ function fillPage(
   return { page, hasMore: false };
 }
 
-async function memoryFor(
-  store: Store,
-  lang: string,
-  candidates: readonly Candidate[],
-): Promise<Map<Candidate, MemoryMatch[]>> {
-  const query = { lang, sources: candidates.map(({ offer }) => offer.source) };
-  const own = findInMemory(store, query);
-  const inherited = await store.parentMemory?.(query);
-  return new Map(
-    candidates.map((candidate, index) => [
-      candidate,
-      distinctMatches([...(own[index] ?? []), ...(inherited?.[index] ?? [])]),
-    ]),
+const termsOn = (candidates: readonly Candidate[], terms: readonly Term[]): Term[] => {
+  const found = new Set(
+    candidates.flatMap(({ offer }) => findTerms(textsOf(offer.source).join('\n'), terms).map(({ term }) => term)),
   );
-}
+  return shortList([...found, ...terms.filter(({ source }) => !source)]);
+};
 
 /** Makes a plan and gives its first page or, with a cursor, a later one. Only what a page has shown can be answered. */
 export async function preparePlan(store: Store, request: PlanRequest): Promise<PlanPage> {
@@ -165,9 +168,16 @@ export async function preparePlan(store: Store, request: PlanRequest): Promise<P
   const room = roomBeside([header, warnings]);
 
   const draft = fillPage(subject.candidates(after), request.limit, room, (candidate) => jsonLength(toItem(candidate)));
-  const memory = await memoryFor(store, lang, draft.page.flat());
-  const { page, hasMore } = fillPage(draft.page, request.limit, room, (candidate) =>
-    jsonLength(toItem(candidate, memory.get(candidate))),
+  const drafted = draft.page.flat();
+  const sources = drafted.map(({ offer }) => offer.source);
+  const { matches, terms, version } = await consult(store, { sourceLang, lang, sources, memory: 'fuzzy' });
+  plan.glossary ??= version;
+  const memory = new Map(drafted.map((candidate, index) => [candidate, distinctMatches(matches[index])]));
+  const { page, hasMore } = fillPage(
+    draft.page,
+    request.limit,
+    room - jsonLength(termsOn(drafted, terms)),
+    (candidate) => jsonLength(toItem(candidate, memory.get(candidate))),
   );
   const offered = page.flat();
   saveOffers(
@@ -177,6 +187,7 @@ export async function preparePlan(store: Store, request: PlanRequest): Promise<P
   );
   return {
     ...header,
+    glossary: termsOn(offered, terms),
     pluralExamples: offered.some(({ pluralCategories }) => pluralCategories) ? pluralExamples(lang) : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
     items: offered.map((candidate) => toItem(candidate, memory.get(candidate))),

@@ -1,0 +1,21 @@
+import type { Usage } from '../../team/spending.ts';
+import { currentConnection, sendJson } from '../connection.ts';
+import { counted, type Outcome, table } from '../output.ts';
+
+export async function cap(characters: number | undefined, { team }: { team?: string }): Promise<Outcome> {
+  const path = team ? `/teams/${encodeURIComponent(team)}/cap` : '/team/cap';
+  const data = await sendJson<Usage>(
+    currentConnection(),
+    characters === undefined ? 'GET' : 'PUT',
+    path,
+    characters === undefined ? undefined : { characters },
+  );
+  const days = Object.entries(data.days).map(([day, used]) => [day, used.toLocaleString('en')]);
+  return {
+    data,
+    lines: [
+      `The team may send ${counted(data.dailyCharacters, 'character')} a day to providers, and has sent ${data.usedToday.toLocaleString('en')} today.`,
+      ...(days.length > 1 ? table([['day (UTC)', 'characters'], ...days]) : []),
+    ],
+  };
+}

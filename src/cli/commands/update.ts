@@ -1,0 +1,104 @@
+import type { TaskReport } from '../../project/tasks/control.ts';
+import type { Estimate } from '../../project/tasks/estimate.ts';
+import type { Translated } from '../../project/tasks/translate-keys.ts';
+import { Checkout } from '../checkout.ts';
+import { counted, EXIT, exitCodeOf, type Outcome, progress, section, table } from '../output.ts';
+import { push } from '../push.ts';
+import type { Remote } from '../remote.ts';
+import { pullCommand, remoteOf, type SyncOptions } from './sync.ts';
+
+export interface UpdateOptions extends SyncOptions {
+  lang?: string;
+  channel?: string;
+  provider?: string;
+  model?: string;
+  instructions?: string;
+  dryRun?: boolean;
+}
+
+const POLL_SECONDS = 1;
+
+const price = (cost: number | null | undefined): string =>
+  cost ? `, about ${cost < 0.01 ? '$0.01 or less' : `$${cost.toFixed(2)}`}` : '';
+
+function estimateLines({
+  languages,
+  provider,
+  characters,
+  estimatedCost,
+  notes,
+  dailyCap,
+}: Estimate & { dailyCap: { left: number } }): string[] {
+  const rows = languages.map((each) => [
+    each.lang,
+    ...[each.total, each.reusedCount, each.characters].map((count) => count.toLocaleString('en')),
+  ]);
+  return [
+    ...table([['language', 'due', 'from memory', 'characters'], ...rows]),
+    `${provider} would get ${counted(characters, 'character')}${price(estimatedCost)}. Today's cap has ${dailyCap.left.toLocaleString('en')} left.`,
+    ...notes,
+  ];
+}
+
+async function follow(remote: Remote, started: TaskReport): Promise<TaskReport> {
+  let task = started;
+  while (task.status === 'Pending' || task.status === 'Translating') {
+    progress(`Translating ${counted(task.total, 'key')} with ${task.provider}: ${task.progress}%`);
+    const { tasks } = await remote.tool<{ tasks: [TaskReport] }>('get_task_status', {
+      taskIds: [task.taskId],
+      waitSeconds: POLL_SECONDS,
+    });
+    [task] = tasks;
+  }
+  return task;
+}
+
+function taskLines(task: TaskReport): string[] {
+  const { translatedCount, reusedCount, failedCount, keptCount, remaining, characters, error } = task;
+  const reused = reusedCount > 0 ? ` and took ${reusedCount.toLocaleString('en')} from memory` : '';
+  return [
+    `Translated ${counted(translatedCount, 'key')} with ${task.provider}${reused} (${counted(characters, 'character')}${price(task.estimatedCost)}).`,
+    ...section(
+      `Not translated (${failedCount + (task.skippedCount ?? 0)}):`,
+      task.untranslated.map(({ key, targetLang, message }) => `${key} (${targetLang}): ${message}`),
+    ),
+    ...(remaining
+      ? [
+          `It stopped with ${remaining.toLocaleString('en')} to go. ${error?.message ?? 'It was cancelled.'}`,
+          ...(error?.hints ?? []),
+        ]
+      : []),
+    ...(keptCount
+      ? [`${counted(keptCount, 'stale or invalid translation')} by people stayed; \`wordferry check\` lists them.`]
+      : []),
+  ];
+}
+
+/** Pushes, has the server translate what is due, and pulls. The task outlives the command, and a second run joins it. */
+export async function update(folder: string, options: UpdateOptions): Promise<Outcome> {
+  const { lang: targetLang, channel: channelId, provider, model, instructions, dryRun } = options;
+  const checkout = Checkout.open(folder);
+  const remote = remoteOf(checkout, options);
+  await push(checkout, remote, options);
+  const request = { targetLang, channelId, provider, model, instructions, dryRun, waitSeconds: POLL_SECONDS };
+  if (dryRun) {
+    const data = await remote.tool<Parameters<typeof estimateLines>[0]>('translate', request);
+    return { data, lines: estimateLines(data) };
+  }
+
+  const {
+    units: _units,
+    nextCursor: _cursor,
+    repeated,
+    ...started
+  } = await remote.tool<Translated>('translate', request);
+  const task = await follow(remote, started);
+  const pulled = await pullCommand(folder, options);
+  const isIdle = task.status === 'Done' && (repeated || task.total === 0);
+  const isComplete = task.status === 'Done' && task.failedCount === 0;
+  return {
+    data: { ...task, repeated, pulled: pulled.data },
+    lines: [...(isIdle ? ['Nothing is due.'] : taskLines(task)), ...pulled.lines],
+    exitCode: isComplete ? EXIT.ok : exitCodeOf(task.error?.code),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Batch, Outcome as BatchOutcome, Purse } from '../translate/batch.ts';
+import { settle } from './clients.ts';
+import type { Env } from './env.ts';
+import type { Desk, Errand, Runner } from './runner.ts';
+
+/** The runtime lets one invocation wait on six connections. That holds for a runner's, and for the project's to runners. */
+const LANES = 6;
+const MOST_RUNNERS = 5;
+/** One call may use only so much CPU time and so many subrequests. */
+const BATCHES_PER_SHIFT = 60;
+
+interface Lane extends PromiseWithResolvers<BatchOutcome> {
+  purse: Purse;
+}
+
+/** One call to one runner, which lasts while it has batches. */
+class Shift {
+  readonly lanes = new Map<number, Lane>();
+  readonly ended: Promise<void>;
+  #errands: Errand[] = [];
+  #wake: (() => void) | undefined;
+  #count = 0;
+  #isOver = false;
+
+  constructor(runner: Runner) {
+    const desk: Desk = {
+      next: async () => {
+        while (this.#errands.length === 0 && this.lanes.size > 0)
+          await new Promise<void>((resolve) => (this.#wake = resolve));
+        this.#isOver = this.lanes.size === 0;
+        return this.#isOver ? undefined : this.#errands.shift();
+      },
+      reserve: async (id, sizes) => (await this.lanes.get(id)?.purse.reserve(sizes)) ?? { granted: [] },
+      refund: async (id, characters) => this.lanes.get(id)?.purse.refund(characters),
+      finish: async (id, outcome) => {
+        this.lanes.get(id)?.resolve(settle(Promise.resolve(outcome)));
+        this.lanes.delete(id);
+        this.#wake?.();
+      },
+    };
+    this.ended = runner.serve(desk).catch((error: unknown) => {
+      this.#isOver = true;
+      for (const { reject } of this.lanes.values()) reject(error);
+      this.lanes.clear();
+      this.#wake?.();
+    });
+  }
+
+  get room(): number {
+    return this.#isOver ? 0 : Math.min(LANES - this.lanes.size, BATCHES_PER_SHIFT - this.#count);
+  }
+
+  #send(errand: Errand): void {
+    this.#errands.push(errand);
+    this.#wake?.();
+  }
+
+  run(batch: Batch, purse: Purse, signal: AbortSignal): Promise<BatchOutcome> {
+    const id = this.#count++;
+    const lane = { ...Promise.withResolvers<BatchOutcome>(), purse };
+    this.lanes.set(id, lane);
+    this.#send({ id, batch });
+    signal.addEventListener('abort', () => this.#send({ id }));
+    return lane.promise;
+  }
+}
+
+/** A project's runners. */
+export class Crew {
+  readonly #env: Env;
+  readonly #name: string;
+  readonly #shifts = new Map<number, Shift>();
+
+  constructor(env: Env, name: string) {
+    this.#env = env;
+    this.#name = name;
+  }
+
+  async run(batch: Batch, purse: Purse, signal: AbortSignal): Promise<BatchOutcome> {
+    while (!signal.aborted) {
+      const shift = [...this.#shifts.values()].find(({ room }) => room > 0) ?? this.#hire();
+      if (shift) return shift.run(batch, purse, signal);
+      await Promise.race(
+        [...this.#shifts.values()].flatMap(({ ended, lanes }) => [
+          ended,
+          ...Array.from(lanes.values(), ({ promise }) => promise.catch(() => undefined)),
+        ]),
+      );
+    }
+    return { results: [] };
+  }
+
+  #hire(): Shift | undefined {
+    const number = Array.from({ length: MOST_RUNNERS }, (_, index) => index).find((index) => !this.#shifts.has(index));
+    if (number === undefined) return undefined;
+    const shift = new Shift(this.#env.RUNNER.getByName(`${this.#name}/${number}`) as unknown as Runner);
+    this.#shifts.set(number, shift);
+    void shift.ended.then(() => this.#shifts.delete(number));
+    return shift;
+  }
+}

@@ -1,0 +1,144 @@
+import Papa from 'papaparse';
+import type { Term } from '../checks/glossary.ts';
+import { McpInputError } from '../errors.ts';
+import { resolveLanguage } from '../message/languages.ts';
+import { chooseLanguages, type GlossaryContent, type GlossaryLanguages } from './glossary-languages.ts';
+
+type Field = 'source' | 'target' | 'kind' | 'note';
+type Columns = Partial<Record<Field, number | undefined>>;
+
+const TITLES: Record<Field, RegExp> = {
+  source: /^(source( ?(term|text))?|src|term|original)( ?\(.*\))?$/,
+  target: /^(target( ?(term|text))?|tgt|translation|translated( term)?)( ?\(.*\))?$/,
+  kind: /^(kind|type|status|rule|usage)$/,
+  note: /^(notes?|comments?|description|definition|context)$/,
+};
+const KINDS: Record<Term['kind'], RegExp> = {
+  required: /^(required|preferred|approved|admitted|mandatory)?$/,
+  forbidden: /^(forbidden|deprecated|banned|prohibited|rejected|do not use)$/,
+  'do-not-translate': /^(do ?not ?translate|don['’]t translate|dnt|untranslatable|non ?translatable|keep)$/,
+};
+const SEPARATORS = [',', ';', '\t', '|'];
+const ROWS_BEFORE_TITLES = 10;
+/** A spreadsheet would run a cell that starts so. An apostrophe before it keeps it text, and is not part of it. */
+const FORMULA = /^'*[=+\-@\t\r]/;
+
+const plain = (cell = ''): string =>
+  cell
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ');
+const kindOf = (cell: string | undefined): Term['kind'] | undefined =>
+  (Object.keys(KINDS) as Term['kind'][]).find((kind) => KINDS[kind].test(plain(cell)));
+
+function languageIn(title: string): string | undefined {
+  for (const text of [title, /\(([^()]+)\)$/.exec(title.trim())?.[1]]) {
+    try {
+      // "id" is Indonesian's tag, and far more often a row number.
+      if (text && plain(text) !== 'id') return resolveLanguage(text);
+    } catch {}
+  }
+  return undefined;
+}
+
+/** What a row says of the columns, if it is the row of their titles. */
+function readTitles(
+  row: readonly string[],
+  wanted: GlossaryLanguages,
+): { columns: Columns; targetLang?: string | undefined } | undefined {
+  const at = (field: Field): number | undefined =>
+    [row.findIndex((cell) => TITLES[field].test(plain(cell)))].find((index) => index >= 0);
+  const columns = { source: at('source'), target: at('target'), kind: at('kind'), note: at('note') };
+  if (
+    columns.source !== undefined &&
+    (columns.target ?? columns.kind ?? (row.length === 1 ? 0 : undefined)) !== undefined
+  )
+    return { columns, targetLang: languageIn(row[columns.target ?? -1] ?? '') };
+  const languages = row.map(languageIn);
+  const found = [...new Set(languages.filter((lang) => lang !== undefined))];
+  const hasSource = found.some((lang) => lang.split('-')[0] === wanted.sourceLang.split('-')[0]);
+  if (!hasSource || (found.length < 2 && columns.kind === undefined)) return undefined;
+  const [source, targetLang] = chooseLanguages(found, wanted);
+  return {
+    columns: {
+      ...columns,
+      source: languages.indexOf(source),
+      target: targetLang ? languages.indexOf(targetLang) : undefined,
+    },
+    targetLang,
+  };
+}
+
+/** The separator is the one that gives the most rows a second cell; a title above the table has none. */
+function parseRows(text: string): string[][] {
+  const [line = '', stated] = /^"?sep=(.)"?\r?\n/i.exec(text) ?? [];
+  const body = text.slice(line.length).replace(/\r\n?/g, '\n');
+  const fitOf = (delimiter: string): number => {
+    const { data, errors } = Papa.parse<string[]>(body, { delimiter, preview: 100 });
+    return data.filter((row) => row.length > 1).length - errors.length;
+  };
+  const delimiter = stated ?? SEPARATORS.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
+  const { data, errors } = Papa.parse<string[]>(body, { delimiter });
+  const [error] = errors;
+  if (error)
+    throw new McpInputError(`Row ${(error.row ?? 0) + 1}: ${error.message}.`, {
+      hints: ['Save the sheet as CSV again.'],
+    });
+  return data;
+}
+
+export function readCsv(text: string, wanted: GlossaryLanguages): GlossaryContent {
+  const rows = parseRows(text)
+    .map((cells, index) => ({
+      number: index + 1,
+      cells: cells.map((cell) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell).trim()),
+    }))
+    .filter(({ cells }) => cells.some(Boolean));
+  const start = rows.slice(0, ROWS_BEFORE_TITLES).findIndex(({ cells }) => readTitles(cells, wanted));
+  const titles = readTitles(rows[start]?.cells ?? [], wanted);
+  const table = rows.slice(start + 1);
+  if (
+    !titles &&
+    !table.every(({ cells }) => !cells.slice(2).some(Boolean) || (kindOf(cells[2]) && !cells.slice(4).some(Boolean)))
+  )
+    throw new McpInputError('The columns have no titles that say which is which.', {
+      hints: ['Start with a row of source, target, kind, note; or name the languages, as in en, de.'],
+    });
+  const {
+    source = 0,
+    target = -1,
+    kind = -1,
+    note = -1,
+  } = titles?.columns ?? { source: 0, target: 1, kind: 2, note: 3 };
+  // A column called "type" or "status" may be about something else, such as the part of speech.
+  const statesKinds =
+    plain(rows[start]?.cells[kind]) === 'kind' || table.some(({ cells }) => cells[kind] && kindOf(cells[kind]));
+
+  const content: GlossaryContent = { entries: [], targetLang: titles?.targetLang, skipped: [] };
+  for (const { number, cells } of table) {
+    const entry = {
+      source: cells[source],
+      target: cells[target],
+      kind: statesKinds ? kindOf(cells[kind]) : 'required',
+      note: cells[note],
+    };
+    if (!entry.kind)
+      throw new McpInputError(`Row ${number}: "${cells[kind]}" is not a kind of term.`, {
+        hints: [`Kinds: ${Object.keys(KINDS).join(', ')}.`],
+      });
+    const lacking =
+      !entry.source && entry.kind !== 'forbidden'
+        ? 'source'
+        : !entry.target && entry.kind !== 'do-not-translate' && 'translation';
+    if (lacking) content.skipped.push(`Row ${number} has no ${lacking}.`);
+    else content.entries.push(entry);
+  }
+  return content;
+}
+
+/** With the byte order mark by which Excel knows UTF-8. */
+export function writeCsv({ sourceLang, targetLang }: GlossaryLanguages, terms: readonly Term[]): string {
+  const titles = [`source (${sourceLang})`, targetLang ? `target (${targetLang})` : 'target', 'kind', 'note'];
+  const rows = terms.map(({ source, target, kind, note = '' }) => [source, target, kind, note]);
+  return `\ufeff${Papa.unparse([titles, ...rows], { escapeFormulae: FORMULA })}\r\n`;
+}

@@ -1,0 +1,13 @@
+// The tools as plain HTTP, for the command and for scripts.
+import * as z from 'zod';
+import { McpNotFoundError } from '../errors.ts';
+import { TOOLS } from '../tools/registry.ts';
+import { type Handlers, jsonBody, param } from './context.ts';
+
+export const toolHandlers = {
+  'POST /tools/:name': async (c) => {
+    const tool = TOOLS.find(({ metadata }) => metadata.name === param(c, 'name'));
+    if (!tool) throw new McpNotFoundError(`There is no tool "${param(c, 'name')}".`);
+    return c.json(await tool.run({ access: c.var.access, origin: c.var.origin }, await jsonBody(c, z.looseObject({}))));
+  },
+} satisfies Handlers;

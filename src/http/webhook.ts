@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import { McpInputError } from '../errors.ts';
+import { isLoopback } from '../settings.ts';
+import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
+
+const request = z.object({ url: z.string().max(2000) });
+
+/** Only a name on the public internet, or this machine for someone who is on it, since the server makes the call. */
+function checkedUrl(c: AppContext, text: string): string {
+  const url = URL.parse(text);
+  const isNamed = url?.protocol === 'https:' && /\.(?!(local|localhost|internal)\.?$)[a-z][^.]*\.?$/.test(url.hostname);
+  const isOwnMachine = url && /^https?:$/.test(url.protocol) && isLoopback(url) && isLoopback(new URL(c.var.origin));
+  if ((isNamed || isOwnMachine) && !url.username && !url.password) return url.href;
+  throw new McpInputError('A webhook is an https URL with a public host name, and without a user or a password.');
+}
+
+export const webhookHandlers = {
+  'GET /projects/:project/webhook': async (c) =>
+    c.json(await c.var.access.project(param(c, 'project'))('describeWebhook', undefined)),
+  'PUT /projects/:project/webhook': async (c) =>
+    c.json(
+      await c.var.access.project(param(c, 'project'))('setWebhook', checkedUrl(c, (await jsonBody(c, request)).url)),
+    ),
+  'DELETE /projects/:project/webhook': async (c) =>
+    c.json(await c.var.access.project(param(c, 'project'))('setWebhook', undefined)),
+} satisfies Handlers;

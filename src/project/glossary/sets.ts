@@ -1,0 +1,39 @@
+import type { Term } from '../../checks/glossary.ts';
+import { McpNotFoundError } from '../../errors.ts';
+import type { Store } from '../store.ts';
+
+export interface GlossarySet {
+  setId: string;
+  sourceLang: string;
+  /** None applies to every language. */
+  targetLang: string | undefined;
+  active: boolean;
+  entryCount: number;
+  /** A checksum of its entries. */
+  version: string;
+}
+
+export const allSets = (store: Store): GlossarySet[] =>
+  store.db.tuples<[string]>('SELECT glossary FROM glossaries ORDER BY id').map(([json]) => JSON.parse(json));
+
+export const findSet = (store: Store, setId: string): GlossarySet | undefined =>
+  allSets(store).find((set) => set.setId.toLowerCase() === setId.toLowerCase());
+
+export function loadSet(store: Store, setId: string): GlossarySet {
+  const set = findSet(store, setId);
+  if (set) return set;
+  const names = allSets(store).map((each) => each.setId);
+  throw new McpNotFoundError(`There is no glossary set "${setId}".`, {
+    hints: [`Sets: ${names.join(', ') || 'none yet'}.`],
+  });
+}
+
+export const termsOf = (store: Store, { setId }: GlossarySet): Term[] =>
+  store.db
+    .tuples<[string, string, Term['kind'], string | null]>(
+      'SELECT source, target, kind, note FROM terms WHERE set_id = ? ORDER BY slot, target',
+      setId,
+    )
+    .map(([source, target, kind, note]) => ({ source, target, kind, note: note ?? undefined }));
+
+export const describeSet = ({ version: _, ...set }: GlossarySet): Omit<GlossarySet, 'version'> => set;

@@ -1,0 +1,51 @@
+import { fromFailure, toFailure } from '../../errors.ts';
+import type { Store } from '../store.ts';
+import { planBatches } from '../tasks/batches.ts';
+import { keyOrder } from '../tasks/key-order.ts';
+import { newTask, startTask, watchTasks } from '../tasks/start.ts';
+import { activeTasks, type Task } from '../tasks/task.ts';
+import { allSchedules, endRun, findSchedule, nextRuns, runOf, type Schedule, saveSchedule } from './schedule.ts';
+
+async function hasWorkDue(store: Store, task: Task): Promise<boolean> {
+  for (const lang of task.langs) if ((await planBatches(store, task, lang, [])).total > 0) return true;
+  return false;
+}
+
+async function taskFor(store: Store, schedule: Schedule): Promise<Task | undefined> {
+  const { name, maker, maxCharacters } = schedule;
+  const { refusal } = await store.host.spend({ maker, writes: true, sizes: [] });
+  if (refusal) throw fromFailure(refusal);
+  if (activeTasks(store).some((task) => task.schedule === name)) return undefined;
+  // A language that has left the project does not hold up the others.
+  const present = schedule.targetLangs?.filter((lang) => store.languages().includes(lang));
+  const order = keyOrder(store, { ...schedule, targetLangs: present?.length ? present : schedule.targetLangs });
+  const task = { ...newTask(store, { ...order, schedule: name }, [], maker), maxCharacters };
+  return (await hasWorkDue(store, task)) ? task : undefined;
+}
+
+async function fire(store: Store, schedule: Schedule): Promise<void> {
+  const time = new Date().toISOString();
+  const [task, failure] = await taskFor(store, schedule).then(
+    (found) => [found, undefined] as const,
+    (error: unknown) => [undefined, toFailure(error)] as const,
+  );
+  if (task) await watchTasks(store);
+  // It may have been set again meanwhile.
+  const current = findSchedule(store, schedule.name);
+  if (!current || current.nextRun !== schedule.nextRun) return;
+  const lastRun = task ? runOf(store, startTask(store, task, [])) : (current.lastRun ?? { time, status: 'Idle' });
+  saveSchedule(store, { ...current, lastRun, lastChecked: time, nextRun: nextRuns(current, 1)[0]?.getTime() });
+  if (failure)
+    await endRun(
+      store,
+      schedule.name,
+      { time, status: 'Failed', error: failure.message },
+      failure.code === 'FORBIDDEN',
+    );
+}
+
+/** Runs that were missed while the server was down become one. */
+export async function fireSchedules(store: Store): Promise<void> {
+  for (const schedule of allSchedules(store))
+    if (schedule.nextRun && schedule.nextRun <= Date.now()) await fire(store, schedule);
+}

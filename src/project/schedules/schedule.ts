@@ -1,0 +1,100 @@
+import { Cron } from 'croner';
+import { McpInputError } from '../../errors.ts';
+import type { Actor, Store } from '../store.ts';
+import type { KeyRequest } from '../tasks/key-order.ts';
+import type { Task } from '../tasks/task.ts';
+import { summarize, type TaskSummary } from '../tasks/view.ts';
+import { announce } from './webhook.ts';
+
+export type Run = Partial<
+  Pick<
+    TaskSummary,
+    'taskId' | 'translatedCount' | 'reusedCount' | 'failedCount' | 'remaining' | 'characters' | 'revisions'
+  >
+> & {
+  time: string;
+  /** `Idle` found nothing due. */
+  status: TaskSummary['status'] | 'Idle';
+  error?: string | undefined;
+};
+
+export interface Schedule extends KeyRequest {
+  name: string;
+  cron: string;
+  timeZone: string;
+  maxCharacters: number;
+  enabled: boolean;
+  /** It runs with this member's rights. */
+  maker: Actor;
+  nextRun: number | undefined;
+  /** The last run that had something to do or to report, and the last time that it looked. */
+  lastRun?: Run | undefined;
+  lastChecked?: string | undefined;
+}
+
+export type ScheduleView = Omit<Schedule, 'maker' | 'nextRun'> & { madeBy: string; nextRuns: string[] };
+
+export function nextRuns({ cron, timeZone }: Pick<Schedule, 'cron' | 'timeZone'>, count: number): Date[] {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone }).format();
+  } catch {
+    throw new McpInputError(`"${timeZone}" is not a time zone.`, {
+      hints: ['Give an IANA name, such as Europe/Berlin, America/New_York or UTC.'],
+    });
+  }
+  const hints = ['Give minute, hour, day of month, month and weekday, as in "30 2 * * 1-5" for 02:30 on working days.'];
+  // The library would read a text with a colon as one date.
+  if (cron.includes(':')) throw new McpInputError(`"${cron}" is not a cron expression.`, { hints });
+  try {
+    return new Cron(cron, { timezone: timeZone, mode: '5-or-6-parts' }).nextRuns(count);
+  } catch (error) {
+    throw new McpInputError(
+      `"${cron}" is not a cron expression: ${(error as Error).message.replace(/^CronPattern: /, '')}`,
+      { hints },
+    );
+  }
+}
+
+export const allSchedules = (store: Store): Schedule[] =>
+  store.db.tuples<[string]>('SELECT schedule FROM schedules').map(([json]) => JSON.parse(json));
+
+export const findSchedule = (store: Store, name: string | undefined): Schedule | undefined =>
+  allSchedules(store).find((each) => each.name === name);
+
+export const saveSchedule = (store: Store, schedule: Schedule): void =>
+  store.db.run('INSERT OR REPLACE INTO schedules VALUES (?, ?)', schedule.name, JSON.stringify(schedule));
+
+export const describeSchedule = ({ maker, nextRun: _, ...schedule }: Schedule, runs: number): ScheduleView => ({
+  ...schedule,
+  madeBy: maker.name,
+  nextRuns: schedule.enabled ? nextRuns(schedule, runs).map((date) => date.toISOString()) : [],
+});
+
+export function runOf(store: Store, task: Task): Run {
+  const { taskId, status, translatedCount, reusedCount, failedCount, remaining, characters, revisions, error } =
+    summarize(store, task);
+  const time = new Date(task.created).toISOString();
+  return {
+    time,
+    taskId,
+    status,
+    translatedCount,
+    reusedCount,
+    failedCount,
+    remaining,
+    characters,
+    revisions,
+    error: error?.message,
+  };
+}
+
+/** A schedule whose maker has lost access is turned off, until someone who has it sets it again. */
+export async function endRun(store: Store, name: string, run: Run, isForbidden: boolean): Promise<void> {
+  const schedule = findSchedule(store, name);
+  if (!schedule) return;
+  saveSchedule(store, { ...schedule, lastRun: run, ...(isForbidden && { enabled: false, nextRun: undefined }) });
+  await announce(store, { schedule: name, ...run });
+}
+
+export const recordRun = (store: Store, task: Task): Promise<void> =>
+  endRun(store, task.schedule ?? '', runOf(store, task), false);

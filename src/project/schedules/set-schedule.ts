@@ -1,0 +1,80 @@
+import { McpInputError, McpNotFoundError } from '../../errors.ts';
+import { LIMITS, tooLarge } from '../../limits.ts';
+import { isWorkspace } from '../ids.ts';
+import type { Actor, Store } from '../store.ts';
+import { type KeyRequest, keyOrder } from '../tasks/key-order.ts';
+import {
+  allSchedules,
+  describeSchedule,
+  findSchedule,
+  nextRuns,
+  type Schedule,
+  type ScheduleView,
+  saveSchedule,
+} from './schedule.ts';
+
+export type ScheduleRequest = KeyRequest &
+  Partial<Pick<Schedule, 'cron' | 'timeZone' | 'maxCharacters' | 'enabled'>> & {
+    name: string;
+    remove?: boolean | undefined;
+  };
+
+const USUAL_CHARACTERS = 200_000;
+const RUNS_SHOWN = 3;
+
+/** Fields that are left out stay. Whoever sets it becomes its maker. */
+export async function setSchedule(
+  store: Store,
+  { remove, ...request }: ScheduleRequest,
+  maker: Actor,
+): Promise<ScheduleView & { removed?: true }> {
+  const { name } = request;
+  const old = findSchedule(store, name);
+  const names = `Schedules: ${
+    allSchedules(store)
+      .map((each) => each.name)
+      .join(', ') || 'none yet'
+  }.`;
+  if (remove) {
+    if (!old) throw new McpNotFoundError(`There is no schedule "${name}".`, { hints: [names] });
+    store.db.run('DELETE FROM schedules WHERE name = ?', name);
+    return { ...describeSchedule({ ...old, enabled: false }, 0), removed: true };
+  }
+  const cron = request.cron?.trim() ?? old?.cron;
+  if (!cron)
+    throw new McpInputError('A new schedule needs cron.', { hints: ['"0 3 * * *" is every night at three.', names] });
+  if (isWorkspace(store.projectId))
+    throw new McpInputError("A branch's workspace has no schedules.", { hints: ['Set one on the project itself.'] });
+  if (!old && allSchedules(store).length === LIMITS.schedules)
+    throw tooLarge('The project', `${LIMITS.schedules} schedules`);
+
+  const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value !== undefined));
+  const engine =
+    request.provider === undefined && request.model === undefined
+      ? {}
+      : { provider: request.provider || undefined, model: request.model || undefined };
+  const schedule: Schedule = {
+    timeZone: 'UTC',
+    maxCharacters: USUAL_CHARACTERS,
+    enabled: true,
+    ...old,
+    ...given,
+    ...engine,
+    name,
+    cron,
+    maker,
+    nextRun: undefined,
+  };
+  if (schedule.targetLangs?.length === 0) schedule.targetLangs = undefined;
+  const [first] = nextRuns(schedule, 1);
+  if (!first) throw new McpInputError(`"${cron}" never comes.`);
+  // One that no longer works can still be turned off.
+  if (schedule.enabled) {
+    const { langs } = keyOrder(store, schedule);
+    schedule.targetLangs &&= langs;
+    schedule.nextRun = first.getTime();
+  }
+  saveSchedule(store, schedule);
+  if (schedule.nextRun) await store.host.wakeAt(schedule.nextRun);
+  return describeSchedule(schedule, RUNS_SHOWN);
+}

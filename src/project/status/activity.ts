@@ -1,0 +1,106 @@
+// The sections about who can translate, and what has been done.
+import { LIMITS } from '../../limits.ts';
+import { shortList, takePage } from '../../paging.ts';
+import { availableProviders, defaultEngine, priceOf, setUpNeeded } from '../../providers/engine.ts';
+import { PROVIDERS } from '../../providers/index.ts';
+import type { Provider } from '../../providers/provider.ts';
+import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
+import { listRevisions } from '../revisions.ts';
+import { allSchedules, describeSchedule, runOf } from '../schedules/schedule.ts';
+import { findTask, isActive, selectTasks } from '../tasks/task.ts';
+import type { StatusView } from './view.ts';
+
+const CHARACTERS_PER_WORD = 6;
+const RECENT_JOBS = 10;
+
+const isShown = (view: StatusView, { id }: Provider): boolean => id === (view.provider ?? id);
+
+export function providers(view: StatusView): object {
+  const { settings } = view.store.host;
+  const usual = defaultEngine(settings);
+  const rows = PROVIDERS.filter((provider) => isShown(view, provider)).map((provider) => {
+    const { id, kind, quality } = provider;
+    const error = setUpNeeded(settings, provider);
+    const model = (usual?.provider === id && usual.model) || provider.defaultModel;
+    const price = priceOf(settings, { provider: id, model: model ?? '' });
+    const supportedPairs = id === 'pseudo' ? { [view.sourceLang]: PSEUDO_LOCALES } : 'any';
+    const details = {
+      quality,
+      costPerWord: price && Number(((price * CHARACTERS_PER_WORD) / 1e6).toPrecision(2)),
+      costPerMChar: price && Number(price.toPrecision(2)),
+    };
+    return [
+      id,
+      {
+        type: kind,
+        available: !error,
+        default: usual?.provider === id || undefined,
+        model,
+        supportedPairs,
+        error,
+        ...view.detailed(() => details),
+      },
+    ];
+  });
+  return { providers: Object.fromEntries(rows) };
+}
+
+export function languagePairs(view: StatusView): object {
+  const { languages, sourceLang, store } = view;
+  const usable = availableProviders(store.host.settings).filter((provider) => isShown(view, provider));
+  const isServed = (lang: string): boolean =>
+    usable.some(({ id, kind }) => (PSEUDO_LOCALES.includes(lang) ? id === 'pseudo' : kind !== 'offline'));
+  const pairs = (langs: string[]): object | undefined => (langs.length > 0 ? { [sourceLang]: langs } : undefined);
+  return { languagePairs: { desired: pairs(languages), supported: pairs(languages.filter(isServed)) } };
+}
+
+export function jobs(view: StatusView): object {
+  const tasks = selectTasks(
+    view.store,
+    `WHERE task->>'$.scope.kind' = 'keys' ORDER BY is_active DESC, rowid DESC`,
+  ).filter(({ engine }) => engine.provider === (view.provider ?? engine.provider));
+  const pairs = view.languages
+    .map((lang) => [view.pair(lang), tasks.filter(({ langs }) => langs.includes(lang))] as const)
+    .filter(([, { length }]) => length > 0);
+  const room = LIMITS.pageCharacters / 4 / pairs.length;
+  const listed = pairs.map(([pair, ofPair]) => {
+    const shown = ofPair.slice(0, ofPair.filter(isActive).length + RECENT_JOBS);
+    const rows = shown.map(({ id, status, engine, updated }) => ({
+      jobGuid: id,
+      status,
+      translationProvider: engine.provider,
+      updatedAt: new Date(updated).toISOString(),
+    }));
+    return [pair, takePage(rows, rows.length, room).page];
+  });
+  const counts = pairs.map(([pair, ofPair]) => {
+    const unfinished = ofPair.filter(isActive).length;
+    return [pair, { total: ofPair.length, unfinished, recent: Math.min(RECENT_JOBS, ofPair.length - unfinished) }];
+  });
+  return { jobs: Object.fromEntries(listed), jobCounts: Object.fromEntries(counts) };
+}
+
+export function schedules({ store, isDetailed }: StatusView): { schedules: object[] } {
+  const views = allSchedules(store).map((schedule) => {
+    const task = findTask(store, schedule.lastRun?.taskId ?? '');
+    return describeSchedule(task ? { ...schedule, lastRun: runOf(store, task) } : schedule, isDetailed ? 3 : 1);
+  });
+  return { schedules: shortList(views) };
+}
+
+export const revisions = ({ store, isDetailed }: StatusView): object => ({
+  revisions: shortList(listRevisions(store, { limit: isDetailed ? 40 : 10 })),
+});
+
+export function uploads({ store, actor }: StatusView): object {
+  const rows = store.db.tuples<[string, string, number]>(
+    'SELECT id, name, created FROM uploads WHERE owner = ? OR ? ORDER BY created DESC LIMIT 20',
+    actor.memberId,
+    Number(actor.isAdmin),
+  );
+  return {
+    uploads: shortList(
+      rows.map(([fileId, name, created]) => ({ fileId, name, time: new Date(created).toISOString() })),
+    ),
+  };
+}

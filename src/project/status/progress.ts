@@ -1,0 +1,129 @@
+// The sections about the project's content.
+import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
+import { asJson, IN_LIST } from '../database.ts';
+import { baseProject } from '../ids.ts';
+import { selectTasks } from '../tasks/task.ts';
+import { coverageOf } from '../units.ts';
+import { addTo, emptyTally, talliesOf } from './tallies.ts';
+import type { StatusView } from './view.ts';
+
+export function channels(view: StatusView): object {
+  const { store, sourceLang } = view;
+  const rows = view.channels
+    .toSorted(([, a], [, b]) => b.keys - a.keys)
+    .map(([id, { keys, files, modified }]) => {
+      const row = {
+        project: baseProject(store.projectId),
+        sourceLang,
+        targetLangs: store.languages(),
+        segmentCount: keys,
+        lastModified: modified ? new Date(modified).toISOString() : undefined,
+      };
+      return [
+        id,
+        [
+          {
+            ...row,
+            ...view.detailed(() => ({ resourceCount: files, format: store.head.layout.config.channels[id]?.format })),
+          },
+        ],
+      ];
+    });
+  return { channels: Object.fromEntries(rows) };
+}
+
+/** Keys that a running task has yet to write, by language. */
+function inFlight({ store, channelId }: StatusView): Map<string, number> {
+  const unfinished = `task_id IN (SELECT id FROM tasks WHERE is_active AND task->>'$.scope.kind' = 'keys') AND state IN ('pending', 'answered')`;
+  if (!channelId)
+    return new Map(
+      store.db.tuples<[string, number]>(`SELECT lang, sum(size) FROM work WHERE ${unfinished} GROUP BY lang`),
+    );
+  return new Map(
+    store.db.tuples<[string, number]>(
+      `SELECT lang, count(*) FROM work, json_each(items) AS item CROSS JOIN keys k ON k.guid = iif(state = 'pending', item.value, item.value->>'item')
+       WHERE ${unfinished} AND +k.source_id ${IN_LIST} GROUP BY lang`,
+      asJson(coverageOf(store, '', channelId).map(({ sourceId }) => sourceId)),
+    ),
+  );
+}
+
+export function coverage(view: StatusView): object {
+  const flying = view.isDetailed ? inFlight(view) : undefined;
+  const totalSegments = view.channels.reduce((sum, [, { keys }]) => sum + keys, 0);
+  const summary = { total: 0, translated: 0, untranslated: 0, inFlight: 0, lowQuality: 0 };
+  const rows = view.languages.map((lang) => {
+    const tallies = view.channels.map(([, { languages }]) => languages.get(lang) ?? emptyTally());
+    const [translated = 0, stale = 0, invalid = 0] = (['translated', 'stale', 'invalid'] as const).map((state) =>
+      tallies.reduce((sum, tally) => sum + tally[state], 0),
+    );
+    const counts = { translated, untranslated: totalSegments - translated - stale - invalid };
+    const details = { inFlight: flying?.get(lang) ?? 0, lowQuality: stale + invalid };
+    for (const [name, count] of Object.entries({ total: totalSegments, ...counts, ...details }))
+      summary[name as keyof typeof summary] += count;
+    const coveragePercentage = (totalSegments > 0 ? (100 * translated) / totalSegments : 100).toFixed(2);
+    return [
+      view.pair(lang),
+      { totalSegments, ...counts, stale, invalid, coveragePercentage, ...view.detailed(() => details) },
+    ];
+  });
+  return {
+    coverage: Object.fromEntries(rows),
+    ...view.detailed(() => ({
+      coverageSummary: { ...summary, coverage: summary.total > 0 ? summary.translated / summary.total : 1 },
+    })),
+  };
+}
+
+export function translationMemory(view: StatusView): object {
+  const { store } = view;
+  const current = view.languages
+    .filter((lang) => !PSEUDO_LOCALES.includes(lang))
+    .flatMap((lang) =>
+      [...talliesOf(store).values()].flatMap(({ languages }) =>
+        Array.from(languages.get(lang)?.origins ?? [], ([origin, count]) => ({
+          from: '',
+          lang,
+          origin,
+          count,
+          isCurrent: true,
+        })),
+      ),
+    );
+  const earlier = store.db.all<(typeof current)[number]>(
+    'SELECT source_lang AS "from", lang, origin, count FROM memory_counts WHERE count > 0',
+  );
+  const rows = [...current, ...earlier]
+    .map((row) => ({ ...row, from: row.from || view.sourceLang, origin: row.origin.replace('machine:', '') }))
+    .filter(({ from, lang, origin }) => view.shows(from, lang) && origin === (view.provider ?? origin));
+  const sum = (some: typeof rows): number => some.reduce((total, { count }) => total + count, 0);
+
+  const jobCounts = new Map<string, number>();
+  for (const { langs, engine } of view.isDetailed ? selectTasks(store, `WHERE task->>'$.scope.kind' = 'keys'`) : [])
+    for (const lang of langs) addTo(jobCounts, `${lang} ${engine.provider}`, 1);
+  const byOrigin = (ofPair: typeof rows): object =>
+    Object.fromEntries(
+      Array.from(
+        Map.groupBy(ofPair, ({ origin }) => origin),
+        ([origin, ofOrigin]) => {
+          const inUse = sum(ofOrigin.filter(({ isCurrent }) => isCurrent));
+          const redundancy = inUse > 0 ? Number((sum(ofOrigin) / inUse - 1).toFixed(3)) : 0;
+          return [
+            origin,
+            {
+              translationUnitCount: sum(ofOrigin),
+              status: 'done',
+              jobCount: jobCounts.get(`${ofOrigin[0]?.lang} ${origin}`) ?? 0,
+              redundancy,
+            },
+          ];
+        },
+      ),
+    );
+  const pairs = Map.groupBy(rows, ({ from, lang }) => view.pair(lang, from));
+  return {
+    translationMemory: Object.fromEntries(
+      Array.from(pairs, ([pair, ofPair]) => [pair, view.isDetailed ? byOrigin(ofPair) : sum(ofPair)]),
+    ),
+  };
+}

@@ -1,0 +1,119 @@
+// Following, cancelling and resuming tasks.
+import { LIMITS } from '../../limits.ts';
+import { jsonLength } from '../../paging.ts';
+import { asJson, IN_LIST } from '../database.ts';
+import type { Actor, Store } from '../store.ts';
+import { dispatcherOf } from './dispatcher.ts';
+import { watchTasks } from './start.ts';
+import { isActive, isVisible, remainingOf, selectTasks, type Task, updateTask } from './task.ts';
+import {
+  summarize,
+  type TaskSummary,
+  type TextResults,
+  textResults,
+  type Untranslated,
+  untranslatedOf,
+} from './view.ts';
+import { addWork, countOf, type Entry, hasWork, saveEntries, selectWork } from './work.ts';
+
+export interface TaskReport extends TaskSummary, Partial<Pick<TextResults, 'translations'>> {
+  untranslated: Untranslated[];
+}
+
+export interface Controlled {
+  changed: string[];
+  refused: { taskId: string; reason: string }[];
+}
+
+const RECENT = 10;
+
+const tasksNamed = (store: Store, ids: readonly string[], actor: Actor): Task[] =>
+  selectTasks(store, `WHERE id ${IN_LIST}`, asJson(ids)).filter((task) => isVisible(task, actor));
+
+/** Given no ids, the running tasks and then the newest. `room` is for each task's details. */
+export async function reportTasks(
+  store: Store,
+  { taskIds, waitSeconds, room }: { taskIds?: string[] | undefined; waitSeconds: number; room: number },
+  actor: Actor,
+): Promise<TaskReport[]> {
+  const recent = `WHERE task->>'$.scope.kind' = 'keys' OR task->>'owner' = ? ORDER BY is_active DESC, rowid DESC LIMIT ${RECENT}`;
+  const ids = taskIds ?? selectTasks(store, recent, actor.memberId).map(({ id }) => id);
+  await dispatcherOf(store).waitUntil(() => !tasksNamed(store, ids, actor).some(isActive), waitSeconds);
+  return tasksNamed(store, ids, actor).map((task) => {
+    const report = {
+      ...summarize(store, task),
+      untranslated: untranslatedOf(store, task, Math.min(room, LIMITS.pageCharacters / 4)),
+    };
+    if (task.scope.kind !== 'texts' || isActive(task) || !taskIds) return report;
+    const { translations } = textResults(store, task);
+    if (jsonLength([translations, report.untranslated]) <= room) return { ...report, translations };
+    return { ...report, notes: [...(report.notes ?? []), 'read_translations with this taskId has the translations.'] };
+  });
+}
+
+/** `change` says why it will not, or does it. */
+async function control(
+  store: Store,
+  ids: readonly string[],
+  actor: Actor,
+  change: (task: Task) => Promise<string | undefined>,
+): Promise<Controlled> {
+  const result: Controlled = { changed: [], refused: [] };
+  for (const taskId of ids) {
+    const [task] = tasksNamed(store, [taskId], actor);
+    if (!task) continue;
+    const reason =
+      task.owner === actor.memberId || actor.isAdmin ? await change(task) : 'Only its maker or an admin may do that.';
+    if (reason) result.refused.push({ taskId, reason });
+    else result.changed.push(taskId);
+  }
+  return result;
+}
+
+export const cancelTasks = (store: Store, ids: string[], actor: Actor): Promise<Controlled> =>
+  control(store, ids, actor, async (task) => {
+    if (isActive(task)) await dispatcherOf(store).cancel(task);
+    return isActive(task) || task.status === 'Cancelled' ? undefined : `It has already ended as ${task.status}.`;
+  });
+
+function requeueFailures(store: Store, task: Task): void {
+  const next = (after: number): ReturnType<typeof selectWork<Entry>> =>
+    selectWork<Entry>(store, task.id, 'done', 'AND misses > 0 AND id > ? ORDER BY id LIMIT 1', after);
+  for (let [work] = next(0); work; [work] = next(work.id)) {
+    const { failed = [], others = [] } = Object.groupBy(work.items, (entry) =>
+      countOf(entry) === 'failed' ? 'failed' : 'others',
+    );
+    saveEntries(store, 'done', { ...work, items: others });
+    addWork(
+      store,
+      task.id,
+      'pending',
+      work.lang,
+      failed.map(({ item }) => item),
+    );
+  }
+  task.counts.failed = 0;
+}
+
+export const resumeTasks = (store: Store, ids: string[], actor: Actor): Promise<Controlled> =>
+  control(store, ids, actor, async (task) => {
+    if (isActive(task)) return undefined;
+    if (task.counts.failed + remainingOf(task) === 0 && !hasWork(store, task.id, 'unplanned'))
+      return 'It has nothing left to do.';
+    const { refusal } = await store.host.spend({ maker: actor, writes: task.scope.kind === 'keys', sizes: [] });
+    if (refusal) return refusal.message;
+    await watchTasks(store);
+    updateTask(store, task.id, (current) => {
+      requeueFailures(store, current);
+      store.db.run(`UPDATE work SET attempts = 0 WHERE task_id = ? AND state = 'pending' AND attempts > 0`, task.id);
+      Object.assign(current, {
+        status: 'Pending',
+        maker: actor,
+        stop: undefined,
+        fault: undefined,
+        maxCharacters: undefined,
+      });
+    });
+    dispatcherOf(store).pump();
+    return undefined;
+  });

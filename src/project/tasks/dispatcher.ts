@@ -1,0 +1,252 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { McpToolError, toFailure } from '../../errors.ts';
+import { endpointOf } from '../../providers/engine.ts';
+import { contentHash } from '../../repo/files.ts';
+import { isSuccess, type Outcome } from '../../translate/batch.ts';
+import { translateBatch } from '../../translate/pipeline.ts';
+import { asJson, IN_LIST } from '../database.ts';
+import { recordRun } from '../schedules/schedule.ts';
+import { perStore, type Store, takeBreath } from '../store.ts';
+import { planWork, prepareBatch, providerOf, storeOutcome, WRITE_SIZE, writeAnswered } from './batches.ts';
+import { FREE, isOwnCap, purseOf } from './purse.ts';
+import { activeTasks, findTask, isActive, remainingOf, type Task, updateTask } from './task.ts';
+import { hasWork, selectWork, type Work } from './work.ts';
+
+/** How often the alarm looks in on running tasks. After a crash, that is what starts them again. */
+export const WATCH_MS = 2000;
+/** Answers are safe in the work table, so they gather into few revisions. */
+const WRITE_AFTER_MS = 10_000;
+/** Lost batches, or errors of our own, in a row before a task gives up. */
+const LONGEST_STREAK = 5;
+/** A batch that has been out this often without an outcome may be what brings the server down. */
+const MOST_ATTEMPTS = 20;
+const CANCEL_WAIT_MS = 5000;
+
+interface Lease {
+  task: Task;
+  abort: AbortController;
+  ended: Promise<void>;
+}
+
+/** What is known of a running task only while the object lives. */
+interface Running {
+  writing: Promise<void> | undefined;
+  lastWrite: number;
+  lostBatches: number;
+  errors: number;
+  notBefore: number;
+}
+
+/**
+ * Moves every task on: plans it, lends its batches to runners, writes the answers, and ends it. A lease lasts as long
+ * as the call to its runner, so a restart of either object frees it and nothing waits for it to expire.
+ */
+class Dispatcher {
+  readonly #store: Store;
+  readonly #leases = new Map<number, Lease>();
+  readonly #running = new Map<string, Running>();
+  /** By endpoint: its request variant or, until that is known, when the first request went out. */
+  readonly #variants = new Map<string, string | number>();
+  #listeners: (() => void)[] = [];
+  #pumping: 'no' | 'yes' | 'again' = 'no';
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  pump = (): void => {
+    if (this.#pumping === 'no') this.#pump().catch(toFailure);
+    else this.#pumping = 'again';
+  };
+
+  /** Resolves when `isOver` holds, which is asked whenever a task ends, or when the time is up. */
+  async waitUntil(isOver: () => boolean, seconds: number): Promise<void> {
+    if (seconds === 0 || isOver()) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, seconds * 1000);
+    const listener = (): void => (isOver() ? resolve() : undefined);
+    this.#listeners.push(listener);
+    await promise;
+    clearTimeout(timer);
+    this.#listeners = this.#listeners.filter((each) => each !== listener);
+  }
+
+  /** Ends the task's provider calls, and writes what was paid for. Nothing is written after this returns. */
+  async cancel(task: Task): Promise<void> {
+    updateTask(this.#store, task.id, (current) => (current.status = 'Cancelled'));
+    const leases = this.#leasesOf(task);
+    for (const { abort } of leases) abort.abort();
+    await Promise.race([Promise.all(leases.map(({ ended }) => ended)), sleep(CANCEL_WAIT_MS)]);
+    const running = this.#stateOf(task);
+    await running.writing;
+    while (running.errors === 0 && hasWork(this.#store, task.id, 'answered')) await this.#write(task);
+    await this.#ended(findTask(this.#store, task.id) as Task);
+  }
+
+  async #pump(): Promise<void> {
+    try {
+      do {
+        this.#pumping = 'yes';
+        const tasks = activeTasks(this.#store);
+        // An identical task that came later finds less to do once the first has ended.
+        const ready = tasks.filter(
+          (task, index) => tasks.findIndex(({ request }) => request === task.request) === index,
+        );
+        for (const { id } of ready.sort((a, b) => this.#leasesOf(a).length - this.#leasesOf(b).length)) {
+          const task = findTask(this.#store, id) as Task;
+          if (isActive(task) && (await this.#guarded(task, () => this.#step(task)))) this.#pumping = 'again';
+        }
+      } while (this.#pumping === 'again');
+    } finally {
+      this.#pumping = 'no';
+    }
+  }
+
+  #leasesOf = ({ id }: Task): Lease[] => [...this.#leases.values()].filter(({ task }) => task.id === id);
+
+  #stateOf({ id }: Task): Running {
+    const running = this.#running.get(id) ?? {
+      writing: undefined,
+      lastWrite: Date.now(),
+      lostBatches: 0,
+      errors: 0,
+      notBefore: 0,
+    };
+    this.#running.set(id, running);
+    return running;
+  }
+
+  /** An error of storage or of a runner is tried again at the next alarms. One that stays ends the task. */
+  async #guarded<Result>(task: Task, work: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      const failure = toFailure(error);
+      const running = this.#stateOf(task);
+      if (Date.now() >= running.notBefore) running.errors++;
+      if (!failure.retryable) running.errors = LONGEST_STREAK;
+      running.notBefore = Date.now() + WATCH_MS / 2;
+      if (running.errors >= LONGEST_STREAK) updateTask(this.#store, task.id, (current) => (current.stop = failure));
+      return undefined;
+    }
+  }
+
+  /** Returns whether it did something. */
+  async #step(task: Task): Promise<boolean> {
+    const store = this.#store;
+    const running = this.#stateOf(task);
+    if (Date.now() < running.notBefore) return false;
+    const [unplanned] = task.stop ? [] : selectWork(store, task.id, 'unplanned', 'ORDER BY id LIMIT 1');
+    if (unplanned) {
+      await planWork(store, task, unplanned);
+      if (task.langs.length > 1) await takeBreath();
+      return true;
+    }
+    const [next] = task.stop
+      ? []
+      : selectWork(store, task.id, 'pending', `AND id NOT ${IN_LIST} ORDER BY id LIMIT 1`, asJson(this.#leases.keys()));
+    const isQuiet = !next && this.#leasesOf(task).length === 0;
+    const { answered } = task.counts;
+    const canWrite = answered > 0 && !running.writing && running.errors < LONGEST_STREAK;
+    if (canWrite && (isQuiet || answered >= WRITE_SIZE || Date.now() - running.lastWrite > WRITE_AFTER_MS))
+      void this.#write(task).then(this.pump);
+    else if (next && this.#mayLend(task)) this.#lend(task, next);
+    else if (isQuiet && !running.writing) await this.#ended(updateTask(store, task.id, conclude));
+    else return false;
+    return true;
+  }
+
+  #write(task: Task): Promise<void> {
+    const running = this.#stateOf(task);
+    running.writing = this.#guarded(task, async () => {
+      await writeAnswered(this.#store, task);
+      running.errors = 0;
+    }).finally(() => Object.assign(running, { writing: undefined, lastWrite: Date.now() }));
+    return running.writing;
+  }
+
+  #endpointOf(task: Task): string {
+    return contentHash(
+      JSON.stringify([task.engine, endpointOf(this.#store.host.settings, providerOf(this.#store, task)).url]),
+    );
+  }
+
+  #mayLend(task: Task): boolean {
+    const { host } = this.#store;
+    const { id, kind, concurrency, variants } = providerOf(this.#store, task);
+    const out = [...this.#leases.values()].filter((lease) => lease.task.engine.provider === id).length;
+    if (kind === 'offline') return out < concurrency;
+    // One request finds out what the endpoint accepts, and not every batch for itself.
+    const known = variants && this.#variants.get(this.#endpointOf(task));
+    const isProbing = typeof known === 'number' && out > 0 && Date.now() - known < WATCH_MS;
+    return !isProbing && out < (Number(host.settings.WORDFERRY_CONCURRENCY) || concurrency);
+  }
+
+  #lend(task: Task, work: Work): void {
+    if (work.attempts >= MOST_ATTEMPTS)
+      throw new McpToolError('One batch was interrupted again and again.', {
+        hints: ["The server's log may say why."],
+      });
+    updateTask(this.#store, task.id, (current) => {
+      current.status = 'Translating';
+      this.#store.db.run('UPDATE work SET attempts = attempts + 1 WHERE id = ?', work.id);
+    });
+    const abort = new AbortController();
+    const ended = this.#guarded(task, () => this.#translate(task, work, abort.signal)).finally(() => {
+      this.#leases.delete(work.id);
+      this.pump();
+    });
+    this.#leases.set(work.id, { task, abort, ended });
+  }
+
+  async #translate(task: Task, work: Work, signal: AbortSignal): Promise<void> {
+    const store = this.#store;
+    const { host } = store;
+    const { kind, variants } = providerOf(store, task);
+    const endpoint = this.#endpointOf(task);
+    const variant = variants && (await this.#variantOf(endpoint));
+    if (kind === 'offline' && task.counts.total > work.items.length) await takeBreath();
+    const prepared = await prepareBatch(store, task, work.lang, work.items);
+    const batch = { ...prepared.batch, variant };
+    const outcome = await (kind === 'offline'
+      ? translateBatch(batch, { settings: host.settings, purse: FREE, signal })
+      : host.run(batch, purseOf(store, task), signal));
+    storeOutcome(store, task, work, prepared, { ...outcome, stop: outcome.stop ?? this.#afterLosses(task, outcome) });
+    if (!outcome.variant || outcome.variant === this.#variants.get(endpoint)) return;
+    this.#variants.set(endpoint, outcome.variant);
+    await host.variant(endpoint, outcome.variant);
+  }
+
+  async #variantOf(endpoint: string): Promise<string | undefined> {
+    if (!this.#variants.has(endpoint)) {
+      this.#variants.set(endpoint, Date.now());
+      const stored = await this.#store.host.variant(endpoint);
+      if (stored) this.#variants.set(endpoint, stored);
+      this.pump();
+    }
+    const known = this.#variants.get(endpoint);
+    return typeof known === 'string' ? known : undefined;
+  }
+
+  /** A provider that is down would otherwise be tried with every batch. */
+  #afterLosses(task: Task, { fault, results }: Outcome): Outcome['stop'] {
+    const running = this.#stateOf(task);
+    if (results.some((result) => isSuccess(result) && result.from === 'provider')) running.lostBatches = 0;
+    else if (fault) running.lostBatches++;
+    return running.lostBatches >= LONGEST_STREAK ? fault : undefined;
+  }
+
+  async #ended(task: Task): Promise<void> {
+    this.#running.delete(task.id);
+    for (const listener of this.#listeners) listener();
+    if (task.schedule && !isActive(task)) await recordRun(this.#store, task);
+  }
+}
+
+function conclude(task: Task): void {
+  const { translated, reused, failed } = task.counts;
+  const wasCutShort = task.stop && !isOwnCap(task.stop) && (remainingOf(task) > 0 || task.counts.total === 0);
+  task.status = wasCutShort || (failed > 0 && translated + reused === 0) ? 'Failed' : 'Done';
+}
+
+export const dispatcherOf = perStore((store) => new Dispatcher(store));

@@ -1,0 +1,87 @@
+// Which keys a task may translate: what is missing, and what is stale or invalid unless a person wrote it for today's
+// source text. Keys that the call names are translated whatever they are, unless they changed after the call.
+import { asJson } from '../database.ts';
+import { KEYS_WITH_TRANSLATIONS, Values } from '../query/columns.ts';
+import { compileCondition } from '../query/condition.ts';
+import type { Store } from '../store.ts';
+import { countIn, coverageOf, UNIT_VERSION } from '../units.ts';
+import type { KeyScope, Task } from './task.ts';
+import type { Planned } from './work.ts';
+
+const IS_DUE = `(t.state IS NULL OR t.state != 'translated')`;
+const IS_REPLACEABLE = `(t.state IS NULL OR t.origin NOT IN ('imported', 'person') OR t.made_from != k.checksum)`;
+const IN_ORDER = 'ORDER BY k.source_id, k.position';
+
+type Row = [guid: number, characters: number, checksum: string, group: string | null, isAllowed: number];
+
+const isAllowed = ({ scope, startRevision }: Task<KeyScope>): string =>
+  `NOT k.locked AND ${scope.isNamed ? `ifnull(t.revision, 0) <= ${startRevision}` : `${IS_DUE} AND ${IS_REPLACEABLE}`}`;
+
+/** What `failures` holds for a key that was paid for in vain, after the key's own version. */
+export const attemptOf = ({ engine, instructions = '' }: Task, inputs: string): string =>
+  ` ${inputs} ${engine.provider}:${engine.model} ${instructions}`;
+
+function selectRows(store: Store, task: Task<KeyScope>, lang: string, values: Values, condition: string): Row[] {
+  return store.db.tuples<Row>(
+    `SELECT k.guid, length(k.text), k.checksum, k.source_id || ' ' || k.entry_group, ${isAllowed(task)}
+     FROM ${KEYS_WITH_TRANSLATIONS} WHERE ${condition} ${IN_ORDER}`,
+    asJson(values.list),
+    lang,
+  );
+}
+
+export function allowedAmong(store: Store, task: Task<KeyScope>, lang: string, guids: readonly number[]): Set<number> {
+  const values = new Values();
+  return new Set(
+    selectRows(store, task, lang, values, `k.guid IN ${values.bindList(guids)}`).flatMap((row) =>
+      row[4] ? row[0] : [],
+    ),
+  );
+}
+
+export function planKeys(
+  store: Store,
+  task: Task<KeyScope>,
+  lang: string,
+  named: readonly number[],
+  inputs: string,
+): { planned: Planned[]; kept: number } {
+  const { isNamed, channelId, whereCondition } = task.scope;
+  const values = new Values();
+  const files = isNamed
+    ? []
+    : coverageOf(store, lang, channelId).filter((file) => countIn([file], ['missing', 'stale', 'invalid']) > 0);
+  const conditions = [
+    isNamed
+      ? `k.guid IN ${values.bindList(named)}`
+      : `k.source_id IN ${values.bindList(files.map(({ sourceId }) => sourceId))} AND NOT k.locked AND ${IS_DUE}`,
+    compileCondition(store, whereCondition, values),
+  ];
+  if (task.schedule) {
+    const attempt = `${UNIT_VERSION} || ${values.bind(attemptOf(task, inputs))}`;
+    conditions.push(
+      `NOT EXISTS (SELECT 1 FROM failures f WHERE f.lang = ?2 AND f.guid = k.guid AND f.inputs = ${attempt})`,
+    );
+  }
+  const rows = selectRows(store, task, lang, values, conditions.join(' AND '));
+  const allowed = rows.filter((row) => row[4]);
+
+  // An array is written whole, so its missing items come along even where the call left them out.
+  const groups = [...new Set(allowed.flatMap((row) => row[3] ?? []))]
+    .map((group) => group.split(/ (.*)/s, 2))
+    .map(([id, name]) => [Number(id), name]);
+  const ofGroups = new Values();
+  const inGroups = `(k.source_id, k.entry_group) IN (SELECT value->>0, value->>1 FROM ${ofGroups.bindList(groups)}) AND t.state IS NULL AND NOT k.locked`;
+  const guids = new Set(groups.length > 0 ? allowed.map(([guid]) => guid) : []);
+  const others =
+    groups.length > 0 ? selectRows(store, task, lang, ofGroups, inGroups).filter(([guid]) => !guids.has(guid)) : [];
+  return {
+    planned: [...allowed, ...others].map(([item, characters, twin, group]) => ({
+      item,
+      characters,
+      twin,
+      group: group ?? undefined,
+    })),
+    kept: rows.length - allowed.length,
+  };
+}

@@ -1,0 +1,59 @@
+import { showGuid } from '../../repo/bundle.ts';
+import { earlierSource } from '../memory.ts';
+import { keyNamer, type Unit, unitsByGuid } from '../units.ts';
+import { allowedAmong, planKeys } from './due-keys.ts';
+import { groupOf, INCOMPLETE_GROUP, strandedAmong, writeKeys } from './key-writer.ts';
+import type { Loaded, TaskKind } from './kind.ts';
+import type { KeyScope, Task } from './task.ts';
+import { CHANGED_MEANWHILE, type Entry, type Sent } from './work.ts';
+
+/** Translates a project's keys into its locale files. */
+export const keyTasks: TaskKind = {
+  plan: (store, task, lang, named, inputs) => planKeys(store, task as Task<KeyScope>, lang, named as number[], inputs),
+
+  load(store, task, lang, items) {
+    const guids = items as number[];
+    const nameOf = keyNamer(store);
+    const allowed = allowedAmong(store, task as Task<KeyScope>, lang, guids);
+    const units = new Map(unitsByGuid(store, lang, guids).map((unit) => [unit.guid, unit]));
+    const stranded = strandedAmong(
+      store,
+      lang,
+      [...units.values()].filter(({ guid }) => allowed.has(guid)),
+    );
+    const sent = (unit: Unit): Sent => ({
+      item: unit.guid,
+      key: nameOf(unit),
+      source: unit.source,
+      version: unit.version,
+      group: groupOf(unit),
+    });
+    const loaded: Loaded[] = [];
+    const settled: Entry[] = [];
+    for (const guid of guids) {
+      const id = showGuid(guid);
+      const unit = units.get(guid);
+      if (!unit)
+        settled.push({ item: guid, key: id, source: '', version: '', result: { id, problem: CHANGED_MEANWHILE } });
+      else if (!allowed.has(guid)) settled.push({ ...sent(unit), result: { id, problem: CHANGED_MEANWHILE } });
+      else if (stranded.has(unit))
+        settled.push({ ...sent(unit), result: { id, problem: INCOMPLETE_GROUP, isLasting: true } });
+      else {
+        const { name, source, rules, description, state, translation, madeFrom, place } = unit;
+        const previous =
+          state === 'stale' && translation
+            ? { source: madeFrom && earlierSource(store, lang, name, madeFrom), translation }
+            : undefined;
+        const syntax = place.set.format.syntax(place.set.channel.options ?? {}).id;
+        loaded.push({
+          ...sent(unit),
+          segment: { id, key: name, source, rules, syntax, description, previous },
+          isRedone: state === 'translated',
+        });
+      }
+    }
+    return { loaded, settled };
+  },
+
+  write: writeKeys,
+};

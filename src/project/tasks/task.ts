@@ -1,0 +1,114 @@
+import type { Failure } from '../../errors.ts';
+import type { Engine } from '../../providers/engine.ts';
+import type { ContentType } from '../../translate/text-syntaxes.ts';
+import type { Actor, Store } from '../store.ts';
+
+export const TASK_DAYS = 7;
+
+export type TaskStatus = 'Pending' | 'Translating' | 'Done' | 'Failed' | 'Cancelled';
+
+export interface KeyScope {
+  kind: 'keys';
+  channelId?: string | undefined;
+  whereCondition?: string | undefined;
+  /** The call named its keys, which are then translated in any state. */
+  isNamed: boolean;
+}
+
+export interface TextScope {
+  kind: 'texts';
+  contentType: ContentType;
+  /** A project whose memory and glossaries also apply. */
+  lender?: string | undefined;
+}
+
+/** What a task is to do. */
+export interface Order<Scope = KeyScope | TextScope> {
+  scope: Scope;
+  engine: Engine;
+  instructions: string | undefined;
+  sourceLang: string | undefined;
+  langs: string[];
+  schedule?: string | undefined;
+}
+
+export interface Counts {
+  total: number;
+  /** Paid for and stored, but not yet written. */
+  answered: number;
+  translated: number;
+  reused: number;
+  failed: number;
+  /** Changed by someone else while the task ran. */
+  skipped: number;
+  /** Not part of the total: locked, or a person's text that only a person may replace. */
+  kept: number;
+}
+
+export interface Task<Scope = KeyScope | TextScope> extends Order<Scope> {
+  id: string;
+  /** The same for an identical call. */
+  request: string;
+  owner: string;
+  /** Whose rights it runs with: the owner's, or those of an admin who resumed it. */
+  maker: Actor;
+  status: TaskStatus;
+  created: number;
+  updated: number;
+  startRevision: number;
+  revisions: number[];
+  counts: Counts;
+  characters: number;
+  maxCharacters?: number | undefined;
+  /** Why no more batches are sent. */
+  stop?: Failure | undefined;
+  /** The last time that the provider lost a batch. */
+  fault?: Failure | undefined;
+}
+
+export const isActive = ({ status }: Task): boolean => status === 'Pending' || status === 'Translating';
+
+export const remainingOf = ({ counts }: Task): number =>
+  counts.total - counts.translated - counts.reused - counts.failed - counts.skipped;
+
+/** Loose texts are private. Anyone who can read a project can see what is done to its keys. */
+export const isVisible = ({ scope, owner }: Task, actor: Actor): boolean =>
+  scope.kind === 'keys' || owner === actor.memberId || actor.isAdmin;
+
+/** `rest` follows the table's name. */
+export const selectTasks = (store: Store, rest: string, ...values: unknown[]): Task[] =>
+  store.db.tuples<[string]>(`SELECT task FROM tasks ${rest}`, ...values).map(([json]) => JSON.parse(json));
+
+export const findTask = (store: Store, id: string): Task | undefined => selectTasks(store, 'WHERE id = ?', id)[0];
+
+export const activeTasks = (store: Store): Task[] =>
+  selectTasks(store, 'INDEXED BY active_tasks WHERE is_active').sort((a, b) => a.created - b.created);
+
+export function saveTask(store: Store, task: Task): void {
+  store.db.run(
+    'INSERT INTO tasks VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET is_active = ?3, task = ?4',
+    task.id,
+    task.request,
+    Number(isActive(task)),
+    JSON.stringify(task),
+  );
+}
+
+/** Many batches change one task, so each change reads it afresh, and is one transaction with whatever else `change` writes. */
+export function updateTask(store: Store, id: string, change: (task: Task) => void): Task {
+  return store.db.transaction(() => {
+    const task = findTask(store, id) as Task;
+    change(task);
+    task.updated = Date.now();
+    saveTask(store, task);
+    return task;
+  });
+}
+
+export function dropTasksBefore(store: Store, time: number): void {
+  const old = `tasks WHERE NOT is_active AND task->>'updated' < ?`;
+  store.db.run(`DELETE FROM work WHERE task_id IN (SELECT id FROM ${old})`, time);
+  store.db.run(`DELETE FROM ${old}`, time);
+  store.db.run('DELETE FROM private_memory WHERE created < ?', time);
+  store.db.run('DELETE FROM failures WHERE guid NOT IN (SELECT guid FROM keys)');
+}

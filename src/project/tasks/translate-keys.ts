@@ -1,0 +1,90 @@
+import { LIMITS } from '../../limits.ts';
+import { roomBeside } from '../../paging.ts';
+import { asJson, IN_LIST } from '../database.ts';
+import { consult } from '../knowledge.ts';
+import { assertSourceLang } from '../query/source-query.ts';
+import type { Actor, Store } from '../store.ts';
+import { resolveKeys } from '../units.ts';
+import { type Estimate, estimate } from './estimate.ts';
+import { type KeyRequest, keyOrder } from './key-order.ts';
+import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
+import { isActive, selectTasks, type Task } from './task.ts';
+import { pageOfUnits, summarize, type TaskSummary, type TaskUnit, type Untranslated, untranslatedOf } from './view.ts';
+
+export interface TranslateRequest extends KeyRequest {
+  sourceLang?: string | undefined;
+  guids?: string[] | undefined;
+  dryRun?: boolean | undefined;
+  waitSeconds?: number | undefined;
+}
+
+export interface Translated extends TaskSummary {
+  /** This is the answer of an earlier, identical call, whose effect still stands. */
+  repeated: true | undefined;
+  untranslated: Untranslated[];
+  units: TaskUnit[];
+  nextCursor: string | undefined;
+}
+
+const FIRST_PAGE = 100;
+
+/** Whether an identical earlier task has done, or is doing, all that a new one would. */
+function stillServes(store: Store, earlier: Task, guids: readonly number[]): boolean {
+  const last = earlier.revisions.at(-1) ?? earlier.startRevision;
+  if (isActive(earlier))
+    return !store.db.first(
+      `SELECT 1 FROM revisions WHERE revision > ? AND kind NOT IN ('translate', 'apply')`,
+      earlier.startRevision,
+    );
+  if (earlier.status !== 'Done' || earlier.counts.failed + earlier.counts.skipped > 0 || earlier.counts.total === 0)
+    return false;
+  const others = store.db
+    .tuples<[string]>(
+      `SELECT kind FROM revisions WHERE revision > ? AND revision NOT ${IN_LIST}`,
+      earlier.startRevision,
+      asJson(earlier.revisions),
+    )
+    .flat();
+  if (guids.length === 0 || others.includes('context')) return others.length === 0;
+  const untouched = store.db.number(
+    `SELECT count(*) FROM keys k CROSS JOIN translations t ON t.source_id = k.source_id AND t.lang ${IN_LIST} AND t.guid = k.guid
+     WHERE k.guid ${IN_LIST} AND t.state = 'translated' AND t.revision <= ?`,
+    asJson(earlier.langs),
+    asJson(guids),
+    last,
+  );
+  return untouched === guids.length * earlier.langs.length;
+}
+
+export async function translateKeys(
+  store: Store,
+  request: TranslateRequest,
+  actor: Actor,
+): Promise<Translated | Estimate> {
+  assertSourceLang(store, request.sourceLang);
+  const order = keyOrder(store, request, !!request.guids);
+  const guids = [
+    ...new Set(
+      resolveKeys(store, '', request.guids ?? [], request.channelId).flatMap((units) => units.map(({ guid }) => guid)),
+    ),
+  ].sort((a, b) => a - b);
+  const glossaries = await Promise.all(
+    order.langs.map(
+      async (lang) => (await consult(store, { sourceLang: order.sourceLang, lang, sources: [] })).version,
+    ),
+  );
+  const fresh = newTask(store, order, [guids, glossaries], actor);
+  if (request.dryRun) return estimate(store, fresh, guids);
+
+  await watchTasks(store);
+  const [earlier] = selectTasks(store, 'WHERE request = ? ORDER BY rowid DESC LIMIT 1', fresh.request);
+  const serving = earlier && stillServes(store, earlier, guids) ? earlier : undefined;
+  const task = await outcomeOfTask(store, serving ?? startTask(store, fresh, guids), request.waitSeconds);
+  const header = {
+    ...summarize(store, task),
+    repeated: (serving && !isActive(serving)) || undefined,
+    untranslated: untranslatedOf(store, task, LIMITS.pageCharacters / 4),
+  };
+  const { items, nextCursor } = pageOfUnits(store, task, { limit: FIRST_PAGE }, roomBeside(header));
+  return { ...header, units: items, nextCursor };
+}

@@ -1,0 +1,22 @@
+import { fireSchedules } from './schedules/runs.ts';
+import { allSchedules } from './schedules/schedule.ts';
+import { deliverNext, nextDelivery } from './schedules/webhook.ts';
+import type { Store } from './store.ts';
+import { dispatcherOf, WATCH_MS } from './tasks/dispatcher.ts';
+import { activeTasks } from './tasks/task.ts';
+
+/** What the alarm does: whatever is due, and then it asks to be rung for the next thing. */
+export async function wake(store: Store): Promise<void> {
+  try {
+    dispatcherOf(store).pump();
+    await fireSchedules(store);
+    await deliverNext(store);
+  } finally {
+    const next = Math.min(
+      activeTasks(store).length > 0 ? Date.now() + WATCH_MS : Number.POSITIVE_INFINITY,
+      nextDelivery(store),
+      ...allSchedules(store).flatMap(({ nextRun }) => nextRun ?? []),
+    );
+    if (Number.isFinite(next)) await store.host.wakeAt(next);
+  }
+}

@@ -1,0 +1,87 @@
+// The team's daily cap on the characters that go to providers. A day is one of UTC.
+import { McpToolError, toFailure } from '../errors.ts';
+import type { Spending } from '../project/host.ts';
+import { type Grant, grantWithin } from '../translate/batch.ts';
+import { callerOf } from './callers.ts';
+import type { Scope } from './rights.ts';
+import type { TeamStore } from './store.ts';
+
+export interface Usage {
+  dailyCharacters: number;
+  usedToday: number;
+  /** The most that the team's admins may set. */
+  ceiling: number;
+  days: Record<string, number>;
+}
+
+const DAYS_SHOWN = 14;
+
+const today = (): string => new Date().toISOString().slice(0, 10);
+
+function capsOf({ db, usualCap }: TeamStore): Pick<Usage, 'dailyCharacters' | 'ceiling' | 'usedToday'> {
+  const ceiling = Number(db.setting('ceiling') ?? usualCap);
+  const usedToday = db.number('SELECT characters FROM spending WHERE day = ?', today());
+  return { dailyCharacters: Math.min(ceiling, Number(db.setting('cap') ?? ceiling)), usedToday, ceiling };
+}
+
+export const usage = (store: TeamStore): Usage => ({
+  ...capsOf(store),
+  days: Object.fromEntries(
+    store.db.tuples<[string, number]>(`SELECT * FROM spending ORDER BY day DESC LIMIT ${DAYS_SHOWN}`),
+  ),
+});
+
+/** Every team spends the operator's keys, so only the owner can go above the server's setting. */
+export function setCap(store: TeamStore, { characters, byOwner }: { characters: number; byOwner: boolean }): Usage {
+  const { ceiling } = capsOf(store);
+  if (characters > ceiling && !byOwner)
+    throw new McpToolError(`Only the server's owner can raise the cap above ${ceiling} characters.`, {
+      code: 'FORBIDDEN',
+    });
+  if (byOwner) store.db.setSetting('ceiling', String(characters));
+  store.db.setSetting('cap', String(characters));
+  return usage(store);
+}
+
+function add({ db }: TeamStore, characters: number): void {
+  if (characters !== 0)
+    db.run(
+      'INSERT INTO spending VALUES (?1, max(0, ?2)) ON CONFLICT DO UPDATE SET characters = max(0, characters + ?2)',
+      today(),
+      characters,
+    );
+}
+
+export function spend(store: TeamStore, { maker, writes, sizes, projectId }: Spending & { projectId: string }): Grant {
+  const caller = callerOf(store, maker);
+  const needed: Scope[] = writes ? ['translate', 'write'] : ['translate'];
+  if (!caller?.usable.includes(projectId) || !needed.every((scope) => caller.scopes.includes(scope))) {
+    const message = `This needs the scopes ${needed.join(' and ')}, which the member or key that it runs as does not have now.`;
+    return {
+      granted: [],
+      refusal: toFailure(
+        new McpToolError(message, { code: 'FORBIDDEN', hints: ['Someone who has them can start it again.'] }),
+      ),
+    };
+  }
+  const { dailyCharacters, usedToday } = capsOf(store);
+  const granted = grantWithin(sizes, Math.max(0, dailyCharacters - usedToday));
+  add(
+    store,
+    sizes.reduce((sum, size, index) => sum + (granted[index] ? size : 0), 0),
+  );
+  if (!granted.includes(false)) return { granted };
+  const hints = ['It starts over at midnight UTC. An admin changes it with `wordferry cap`.'];
+  return {
+    granted,
+    refusal: toFailure(
+      new McpToolError(`The team has reached its daily cap of ${dailyCharacters} characters.`, {
+        code: 'RATE_LIMITED',
+        hints,
+        details: { dailyCharacters },
+      }),
+    ),
+  };
+}
+
+export const refund = (store: TeamStore, characters: number): void => add(store, -characters);

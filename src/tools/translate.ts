@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import type { ResultOf } from '../project/operations.ts';
+import { channelId, engine, instructions, projectId, targetLang, waitSeconds, whereCondition } from './arguments.ts';
+import { McpTool, SPENDS, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
+
+const input = z.object({
+  projectId,
+  targetLang: targetLang.optional().describe('Tag or English name. Default: all'),
+  sourceLang: z.string().optional(),
+  channelId,
+  guids: z
+    .array(z.string())
+    .min(1)
+    .max(5000)
+    .optional()
+    .describe('Exactly these guids or key names, replacing what they have'),
+  whereCondition: whereCondition.describe('Narrows what is due, as in source_query'),
+  ...engine,
+  instructions,
+  dryRun: z.boolean().optional().describe('Only count the characters and estimate the cost'),
+  waitSeconds: waitSeconds.default(20),
+});
+
+export class TranslateTool extends McpTool {
+  static override metadata: ToolMetadata = {
+    name: 'translate',
+    title: 'Machine-translate keys',
+    description:
+      "Has the server's provider translate what is due, and writes the locale files: missing keys, and stale or invalid " +
+      "ones unless a person wrote them for today's source. Memory is reused and the glossary applies. An answer that " +
+      'fails a check is never written, and is listed in "untranslated". Longer work goes on as a task under taskId.',
+    scopes: ['translate'],
+    alsoNeeds: 'write',
+    annotations: { ...SPENDS, destructiveHint: true },
+    inputSchema: input,
+  };
+
+  static override async execute(
+    { access }: ToolContext,
+    { projectId, targetLang, ...request }: z.output<typeof input>,
+  ): Promise<ResultOf<'translateKeys'> & { dailyCap?: { characters: number; left: number } }> {
+    const result = await access.project(projectId)('translateKeys', {
+      ...request,
+      targetLangs: targetLang ? [targetLang] : undefined,
+    });
+    if (!request.dryRun) return result;
+    const { dailyCharacters, usedToday } = await access.team('usage', undefined);
+    return { ...result, dailyCap: { characters: dailyCharacters, left: Math.max(0, dailyCharacters - usedToday) } };
+  }
+}

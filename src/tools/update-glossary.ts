@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { TERM_KINDS } from '../checks/glossary.ts';
+import { assertExchangeFileSize } from '../limits.ts';
+import type { ResultOf } from '../project/operations.ts';
+import { label, projectId, targetLang } from './arguments.ts';
+import { readUpload } from './gather-files.ts';
+import { McpTool, REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
+
+const input = z.object({
+  projectId,
+  setId: label.optional().describe('A new name makes a set. Default: the pair, such as en-de'),
+  targetLang: targetLang.optional().describe("A new set's language. Without one it applies to all"),
+  sourceLang: z.string().optional(),
+  entries: z
+    .array(
+      z.object({
+        source: z.string().optional(),
+        target: z.string().optional(),
+        kind: z.enum(TERM_KINDS).default('required'),
+        note: z.string().optional(),
+      }),
+    )
+    .optional(),
+  fileId: z.string().optional().describe('An uploaded CSV or TBX file of entries'),
+  remove: z.array(z.string()).optional().describe('Source terms, or forbidden words'),
+  active: z.boolean().optional(),
+  deleteSet: z.boolean().optional(),
+});
+
+export class UpdateGlossaryTool extends McpTool {
+  static override metadata: ToolMetadata = {
+    name: 'update_glossary',
+    title: 'Update the glossary',
+    description:
+      'Adds, replaces and removes the terms of a set. A required term is the target to use for its source, a forbidden ' +
+      'one a target never to use, and a do-not-translate one a source that stays as it is. Active sets apply to plans ' +
+      'and to every machine translation from then on. This cannot be reverted.',
+    scopes: ['write'],
+    annotations: REPLACES,
+    inputSchema: input,
+  };
+
+  static override async execute(
+    { access }: ToolContext,
+    { projectId, fileId, ...request }: z.output<typeof input>,
+  ): Promise<ResultOf<'updateGlossary'>> {
+    const project = access.sharedProject(projectId);
+    const file = fileId ? await readUpload(access, fileId) : undefined;
+    if (file) assertExchangeFileSize(file.name, file.bytes.length);
+    return project('updateGlossary', { ...request, file });
+  }
+}
