@@ -18,8 +18,9 @@ function randomNumbers(seed: number): () => number {
   };
 }
 
-/** i18next JSON: 2 to 10 words a string, `{{name}}` in every fifth, and every second key translated. */
-export function writeDataSet(root: string, keys: number, keysPerFile: number): void {
+/** i18next JSON: 2 to 10 words a string, `{{name}}` in every fifth, and every second key translated. Returns the source texts' bytes. */
+export function writeDataSet(root: string, keys: number, keysPerFile: number, languages = LANGUAGES): number {
+  let sourceBytes = 0;
   const random = randomNumbers(keys);
   const sentence = () =>
     Array.from({ length: 2 + Math.floor(random() * 9) }, () => WORDS[Math.floor(random() * WORDS.length)]).join(' ');
@@ -28,7 +29,8 @@ export function writeDataSet(root: string, keys: number, keysPerFile: number): v
       `key${file}_${index}`,
       sentence() + (index % 5 === 0 ? ' {{name}}' : ''),
     ]);
-    for (const lang of ['en', ...LANGUAGES]) {
+    sourceBytes += entries.map(([, text]) => text).join('').length;
+    for (const lang of ['en', ...languages]) {
       const own =
         lang === 'en'
           ? entries
@@ -40,4 +42,5 @@ export function writeDataSet(root: string, keys: number, keysPerFile: number): v
       );
     }
   }
+  return sourceBytes;
 }

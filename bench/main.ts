@@ -1,43 +1,34 @@
-// `npm run bench`: times the commands and the tools at two project sizes, on a server of its own.
-import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { parseArgs, promisify } from 'node:util';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { startLocalServer } from '../src/cli/local-server.ts';
+// `npm run bench`: times the commands and the tools at two project sizes. docs/performance.md has the options.
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { PlanPage } from '../src/project/plans/prepare.ts';
 import { writeDataSet } from './data-set.ts';
+import { timeModel } from './llm.ts';
+import { printTable, ROUNDS, record, shown, timed, WARM_UPS } from './results.ts';
+import { connect, type Rig, scratch, startRig, type Tools } from './rig.ts';
 
 const { values } = parseArgs({
-  options: { keys: { type: 'string', default: '5000,50000' }, 'keys-per-file': { type: 'string', default: '500' } },
+  options: {
+    keys: { type: 'string', default: '5000,50000' },
+    'keys-per-file': { type: 'string', default: '500' },
+    peer: { type: 'string' },
+    'write-data': { type: 'string' },
+  },
 });
 const SIZES = values.keys.split(',').map(Number);
-const WARM_UPS = 3;
-const ROUNDS = 15;
+const HEAP_MB = 96;
+const IN_FLIGHT = 8;
+const THROUGHPUT_MS = 2000;
 
-const packageRoot = resolve(import.meta.dirname, '..');
-const scratch = mkdtempSync(join(tmpdir(), 'wordferry-bench-'));
-const server = await startLocalServer({ port: 0, data: join(scratch, 'data'), packageRoot });
-const client = new Client({ name: 'bench', version: '1' }, { versionNegotiation: { mode: 'auto' } });
-const results = new Map<string, Map<number, number[]>>();
+const appOf = (keys: number, root = scratch): string => join(root, `app-${keys}`);
+const writeApp = (keys: number, root?: string): number =>
+  writeDataSet(appOf(keys, root), keys, Math.min(keys, Number(values['keys-per-file'])));
 
-async function timed<Result>(row: string, keys: number, work: () => Promise<Result>): Promise<Result> {
-  const start = performance.now();
-  const result = await work();
-  const bySize = results.get(row) ?? new Map<number, number[]>();
-  results.set(row, bySize.set(keys, [...(bySize.get(keys) ?? []), performance.now() - start]));
-  return result;
-}
-
-async function timeCommands(keys: number): Promise<void> {
-  const [app, empty] = [join(scratch, `app-${keys}`), join(scratch, `empty-${keys}`)];
-  const env = { ...process.env, WORDFERRY_URL: server.origin, WORDFERRY_KEY: server.key };
-  const command = (row: string, cwd: string, ...args: string[]) =>
-    timed(row, keys, () =>
-      promisify(execFile)(process.execPath, [join(packageRoot, 'bin/wordferry.js'), ...args], { cwd, env }),
-    );
-  writeDataSet(app, keys, Math.min(keys, Number(values['keys-per-file'])));
+async function timeCommands(rig: Rig, keys: number): Promise<void> {
+  const [app, empty] = [appOf(keys), join(scratch, `empty-${keys}`)];
+  const command = (row: string, cwd: string, ...args: string[]) => timed(row, keys, () => rig.command(cwd, ...args));
+  writeApp(keys);
   await command('`init`', app, 'init');
   await command('First `push`', app, 'push');
   cpSync(join(app, 'wordferry.yaml'), join(empty, 'wordferry.yaml'));
@@ -47,52 +38,128 @@ async function timeCommands(keys: number): Promise<void> {
   const file = join(app, 'locales/de/ns000.json');
   writeFileSync(file, readFileSync(file, 'utf8').replace('"de ', '"Edited '));
   await command('`push` of one file', app, 'push');
+  await rig.call('add_locale', { projectId: `app-${keys}`, targetLang: 'en-XA' });
 }
 
-async function timeTools(keys: number, round: number): Promise<void> {
-  const call = async <Result>(row: string, name: string, args: object): Promise<Result> => {
-    const result = await timed(row, keys, () =>
-      client.callTool({ name, arguments: { projectId: `app-${keys}`, ...args } }),
-    );
-    if (result.isError) throw new Error(JSON.stringify(result.content));
-    return result.structuredContent as Result;
-  };
+async function timeAgentTools(rig: Rig, keys: number, round: number): Promise<void> {
+  const call = <Result>(row: string, name: string, args: object): Promise<Result> =>
+    timed(`\`${name}\`${row}`, keys, () => rig.call(name, { projectId: `app-${keys}`, ...args }));
   const targetLang = round % 2 ? 'de' : 'fr';
-  await call('`inspect_project`', 'inspect_project', {});
-  await call('`read_translations`, 100 keys', 'read_translations', { targetLang });
-  await call('`read_translations`, search', 'read_translations', { targetLang, search: 'invoice order' });
-  const { planId, items } = await call<PlanPage>('`prepare_translation_plan`, 100 keys', 'prepare_translation_plan', {
-    targetLang,
-    limit: 100,
-  });
+  await call('', 'inspect_project', {});
+  await call(', 100 keys', 'read_translations', { targetLang });
+  await call(', search', 'read_translations', { targetLang, search: 'invoice order' });
+  const { planId, items } = await call<PlanPage>(', 100 keys', 'prepare_translation_plan', { targetLang, limit: 100 });
   const translations = items.map(({ id, source }) => ({ id, text: `${targetLang} ${source as string}` }));
-  await call('`validate_translations`, 100 keys', 'validate_translations', { planId, translations });
-  await call('`apply_translations`, 100 keys', 'apply_translations', { planId, translations });
-  await call('`add_key`', 'add_key', { file: 'ns000', keys: [{ key: `added${round}`, value: 'New text' }] });
+  await call(', 100 keys', 'validate_translations', { planId, translations });
+  await call(', 100 keys', 'apply_translations', { planId, translations });
+  await call('', 'add_key', { file: 'ns000', keys: [{ key: `added${round}`, value: 'New text' }] });
 }
 
-function median(times: number[] = []): number {
-  const measured = times.length > WARM_UPS ? times.slice(WARM_UPS) : times;
-  return measured.toSorted((a, b) => a - b)[Math.floor(measured.length / 2)] ?? Number.NaN;
+/** Wordferry or the peer, with what each needs to be asked the same thing. */
+interface Contender {
+  side: 'ours' | 'peer';
+  keys: number;
+  tools: Tools;
+  common: object;
+  sourceColumn: string;
+  pseudoLang: string;
+}
+
+type Units = { translationUnits: { guid: string; channel: string }[] };
+
+async function timeSharedTools(
+  { side, keys, tools, common, sourceColumn, pseudoLang }: Contender,
+  round: number,
+): Promise<void> {
+  const query = (whereCondition: string) =>
+    tools.call<Units>('source_query', { ...common, targetLang: 'it', whereCondition });
+  await timed('`status` with coverage', keys, () => tools.call('status', { ...common, include: ['coverage'] }), side);
+  await timed('`source_query` with LIKE', keys, () => query(`${sourceColumn} LIKE '%invoice order%'`), side);
+
+  // Other keys each round, so that no answer is a repeat.
+  const perFile = Math.min(keys, Number(values['keys-per-file']));
+  const names = Array.from({ length: 100 }, (_, index) => round * 100 + index).map(
+    (at) => `'key${Math.floor(at / perFile)}_${at % perFile}'`,
+  );
+  const { translationUnits } = await query(`${side === 'peer' ? 'seg.' : ''}sid IN (${names.join()})`);
+  const request = {
+    ...common,
+    targetLang: pseudoLang,
+    provider: 'pseudo',
+    channelId: translationUnits[0]?.channel,
+    guids: translationUnits.map(({ guid }) => guid),
+  };
+  const { translatedCount } = await timed(
+    '`translate`, 100 guids, pseudo',
+    keys,
+    () => tools.call<{ translatedCount: number }>('translate', request),
+    side,
+  );
+  if (translatedCount !== 100) throw new Error(`${side}: ${translatedCount} of 100 were translated.`);
+}
+
+async function measureLoad({ side, keys, tools, common }: Contender): Promise<void> {
+  const start = performance.now();
+  let calls = 0;
+  const caller = async (): Promise<void> => {
+    for (; performance.now() - start < THROUGHPUT_MS; calls++)
+      await tools.call('status', { ...common, include: ['coverage'] });
+  };
+  await Promise.all(Array.from({ length: IN_FLIGHT }, caller));
+  record(`\`status\`, ${IN_FLIGHT} calls in flight`, keys, (1000 * calls) / (performance.now() - start), '/s', side);
+  const bytes = await tools.bytes('source_query', { ...common, targetLang: 'ja', whereCondition: 'ntgt IS NULL' });
+  record('A page of untranslated keys', keys, bytes / 1000, 'KB', side);
+}
+
+/** Local workerd does not enforce a Worker's 128 MB. A heap that outgrows this cap ends the process. */
+async function checkMemory(keys: number): Promise<void> {
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = `--max-old-space-size=${HEAP_MB}`;
+  const rig = await startRig();
+  const verdict = await rig.command(appOf(keys), 'push').then(
+    () => 'fits',
+    () => 'does not fit',
+  );
+  console.log(`\nAn import of ${shown(keys)} keys ${verdict} in a heap of ${HEAP_MB} MB.`);
+  await rig.close();
+}
+
+async function run(): Promise<void> {
+  const rig = await startRig();
+  const peers = await Promise.all(values.peer?.split(',').map((url) => connect(url)) ?? []);
+  const contenders = SIZES.flatMap((keys, index): Contender[] => [
+    { side: 'ours', keys, tools: rig, common: { projectId: `app-${keys}` }, sourceColumn: 'nsrc', pseudoLang: 'en-XA' },
+    ...peers
+      .slice(index, index + 1)
+      .map(
+        (tools): Contender => ({
+          side: 'peer',
+          keys,
+          tools,
+          common: { sourceLang: 'en' },
+          sourceColumn: 'nstr',
+          pseudoLang: 'pl',
+        }),
+      ),
+  ]);
+  try {
+    for (const keys of SIZES) await timeCommands(rig, keys);
+    // They take turns, so that warming up and the machine's mood favour none.
+    for (let round = 0; round < WARM_UPS + ROUNDS; round++)
+      for (const contender of contenders) await timeSharedTools(contender, round);
+    for (const contender of contenders) await measureLoad(contender);
+    for (let round = 0; round < WARM_UPS + ROUNDS; round++)
+      for (const keys of SIZES) await timeAgentTools(rig, keys, round);
+  } finally {
+    await Promise.all([rig, ...peers].map((each) => each.close()));
+  }
+  printTable(SIZES);
+  await timeModel();
+  await checkMemory(Math.max(...SIZES));
 }
 
 try {
-  const requestInit = { headers: { Authorization: `Bearer ${server.key}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', server.origin), { requestInit }));
-  for (const keys of SIZES) await timeCommands(keys);
-  // The sizes take turns, so that warming up and the machine's mood favour neither.
-  for (let round = 0; round < WARM_UPS + ROUNDS; round++) for (const keys of SIZES) await timeTools(keys, round);
-
-  console.log(
-    `| Work | ${SIZES.map((keys) => `${keys.toLocaleString('en')} keys`).join(' | ')} | Ratio |\n|---|${'--:|'.repeat(SIZES.length + 1)}`,
-  );
-  for (const [row, bySize] of results) {
-    const times = SIZES.map((keys) => median(bySize.get(keys)));
-    const cells = times.map((time) => `${time.toLocaleString('en', { maximumFractionDigits: time < 10 ? 1 : 0 })} ms`);
-    console.log(`| ${row} | ${cells.join(' | ')} | ${((times.at(-1) ?? 0) / (times[0] ?? 0)).toFixed(1)} |`);
-  }
+  if (values['write-data']) for (const keys of SIZES) writeApp(keys, values['write-data']);
+  else await run();
 } finally {
-  await client.close();
-  await server.stop();
   rmSync(scratch, { recursive: true });
 }

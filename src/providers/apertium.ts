@@ -6,6 +6,10 @@ import type { Provider } from './provider.ts';
 
 const reply = z.object({ responseData: z.object({ translatedText: z.string() }) });
 
+/** How it flags unknown words and failed rules. It deletes some that the text had, and leaves some of its own. */
+const MARKS = '*#@';
+const STRAYS = new RegExp(`(?<!&)[${MARKS}]|(?<= ) +`, 'g');
+
 /** Apertium's APy server. */
 export const apertium: Provider = {
   id: 'apertium',
@@ -17,8 +21,7 @@ export const apertium: Provider = {
   concurrency: 2,
   quality: 50,
   price: () => 0,
-  // Its marks for unknown words and failed rules, which it deletes wherever they stand.
-  fragile: '*#@',
+  fragile: MARKS,
   async translate({ pieces, sourceLang = '', targetLang, url = '', key, signal }) {
     const body = new URLSearchParams({
       // Its tags stay where they were while the words move, so a value must be a word.
@@ -29,7 +32,6 @@ export const apertium: Provider = {
       ...(key && { key }),
     });
     const { responseData } = await post(endpointUrl(url, '/translate'), { body, signal }, reply);
-    // It also leaves a space where it drops a word.
-    return fromParagraphs(responseData.translatedText.replace(/ {2,}/g, ' ').split(/(?<=<\/p>)/));
+    return fromParagraphs(responseData.translatedText.replace(STRAYS, '').split(/(?<=<\/p>)/));
   },
 };

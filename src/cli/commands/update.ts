@@ -1,3 +1,4 @@
+import { listSome } from '../../errors.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
 import type { Estimate } from '../../project/tasks/estimate.ts';
 import type { Translated } from '../../project/tasks/translate-keys.ts';
@@ -55,12 +56,20 @@ async function follow(remote: Remote, started: TaskReport): Promise<TaskReport> 
 
 function taskLines(task: TaskReport): string[] {
   const { translatedCount, reusedCount, failedCount, keptCount, remaining, characters, error } = task;
+  const byReason = Map.groupBy(task.untranslated, ({ targetLang, message }) => `(${targetLang}): ${message}`);
   const reused = reusedCount > 0 ? ` and took ${reusedCount.toLocaleString('en')} from memory` : '';
   return [
     `Translated ${counted(translatedCount, 'key')} with ${task.provider}${reused} (${counted(characters, 'character')}${price(task.estimatedCost)}).`,
     ...section(
       `Not translated (${failedCount + (task.skippedCount ?? 0)}):`,
-      task.untranslated.map(({ key, targetLang, message }) => `${key} (${targetLang}): ${message}`),
+      Array.from(
+        byReason,
+        ([reason, alike]) =>
+          `${listSome(
+            alike.map(({ key = '' }) => key),
+            3,
+          )} ${reason}`,
+      ),
     ),
     ...(remaining
       ? [

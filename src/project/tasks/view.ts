@@ -159,16 +159,20 @@ export function* unitsOf(
 
 export function untranslatedOf(store: Store, task: Task, room: number): Untranslated[] {
   if (task.counts.failed + task.counts.skipped === 0) return [];
-  const misses = unitsOf(store, task, { onlyMisses: true }).map(
-    ({ unit: { key, guid, index, targetLang, problems = [] } }) => ({
+  const unsupported = new Set<string>();
+  // A language that the engine lacks fails every key alike, and must not crowd out the other reasons.
+  const isNews = ({ unit: { targetLang, problems } }: { unit: TaskUnit }): boolean =>
+    problems?.[0]?.code !== 'unsupported_language' || (!unsupported.has(targetLang) && !!unsupported.add(targetLang));
+  const misses = unitsOf(store, task, { onlyMisses: true })
+    .filter(isNews)
+    .map(({ unit: { key, guid, index, targetLang, problems = [] } }) => ({
       key,
       guid,
       index,
       targetLang,
       code: problems[0]?.code,
       message: problems[0]?.message,
-    }),
-  );
+    }));
   return takePage(misses, Number.POSITIVE_INFINITY, room).page;
 }
 

@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { startLocalServer } from '../src/cli/local-server.ts';
+
+const packageRoot = resolve(import.meta.dirname, '..');
+export const scratch = mkdtempSync(join(tmpdir(), 'wordferry-bench-'));
+
+export interface Tools {
+  call<Result>(name: string, args: object): Promise<Result>;
+  /** The size of a result as a model would read it. */
+  bytes(name: string, args: object): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface Rig extends Tools {
+  command(cwd: string, ...args: string[]): Promise<unknown>;
+}
+
+/** With no key it is the peer, which knows only the older protocol. */
+export async function connect(url: string, key?: string): Promise<Tools> {
+  const client = new Client({ name: 'bench', version: '1' }, key ? { versionNegotiation: { mode: 'auto' } } : {});
+  await client.connect(
+    new StreamableHTTPClientTransport(
+      new URL(url),
+      key ? { requestInit: { headers: { Authorization: `Bearer ${key}` } } } : {},
+    ),
+  );
+  const call = async (name: string, args: object) => {
+    const { isError, content, structuredContent } = await client.callTool({ name, arguments: { ...args } });
+    const { text } = content[0] as { text: string };
+    if (isError) throw new Error(text);
+    return { text, structuredContent };
+  };
+  return {
+    call: (name, args) => call(name, args).then(({ text, structuredContent }) => structuredContent ?? JSON.parse(text)),
+    bytes: async (name, args) => Buffer.byteLength((await call(name, args)).text),
+    close: () => client.close(),
+  };
+}
+
+/** A server of its own, with the official client and the command pointed at it. */
+export async function startRig(settings: Record<string, string> = {}): Promise<Rig> {
+  const server = await startLocalServer({ port: 0, data: mkdtempSync(join(scratch, 'data-')), packageRoot, settings });
+  const tools = await connect(`${server.origin}/mcp`, server.key);
+  const env = { ...process.env, WORDFERRY_URL: server.origin, WORDFERRY_KEY: server.key };
+  return {
+    ...tools,
+    command: (cwd, ...args) =>
+      promisify(execFile)(process.execPath, [join(packageRoot, 'bin/wordferry.js'), ...args], { cwd, env }),
+    close: () => tools.close().then(() => server.stop()),
+  };
+}
