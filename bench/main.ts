@@ -19,6 +19,7 @@ const { values } = parseArgs({
 const SIZES = values.keys.split(',').map(Number);
 const HEAP_MB = 96;
 const IN_FLIGHT = 8;
+const WARM_UP_MS = 1500;
 const THROUGHPUT_MS = 2000;
 
 const appOf = (keys: number, root = scratch): string => join(root, `app-${keys}`);
@@ -67,15 +68,23 @@ interface Contender {
 
 type Units = { translationUnits: { guid: string; channel: string }[] };
 
-async function timeSharedTools(
-  { side, keys, tools, common, sourceColumn, pseudoLang }: Contender,
-  round: number,
-): Promise<void> {
+const STATUS = { include: ['coverage'] };
+
+async function timeReads({ side, keys, tools, common, sourceColumn }: Contender): Promise<void> {
+  const search = { targetLang: 'it', whereCondition: `${sourceColumn} LIKE '%invoice order%'` };
+  for (const [row, name, args] of [
+    ['`status` with coverage', 'status', STATUS],
+    ['`source_query` with LIKE', 'source_query', search],
+  ] as const) {
+    const call = () => tools.call(name, { ...common, ...args });
+    for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) await call();
+    for (let round = 0; round < WARM_UPS + ROUNDS; round++) await timed(row, keys, call, side);
+  }
+}
+
+async function timeTranslate({ side, keys, tools, common, pseudoLang }: Contender, round: number): Promise<void> {
   const query = (whereCondition: string) =>
     tools.call<Units>('source_query', { ...common, targetLang: 'it', whereCondition });
-  await timed('`status` with coverage', keys, () => tools.call('status', { ...common, include: ['coverage'] }), side);
-  await timed('`source_query` with LIKE', keys, () => query(`${sourceColumn} LIKE '%invoice order%'`), side);
-
   // Other keys each round, so that no answer is a repeat.
   const perFile = Math.min(keys, Number(values['keys-per-file']));
   const names = Array.from({ length: 100 }, (_, index) => round * 100 + index).map(
@@ -102,8 +111,7 @@ async function measureLoad({ side, keys, tools, common }: Contender): Promise<vo
   const start = performance.now();
   let calls = 0;
   const caller = async (): Promise<void> => {
-    for (; performance.now() - start < THROUGHPUT_MS; calls++)
-      await tools.call('status', { ...common, include: ['coverage'] });
+    for (; performance.now() - start < THROUGHPUT_MS; calls++) await tools.call('status', { ...common, ...STATUS });
   };
   await Promise.all(Array.from({ length: IN_FLIGHT }, caller));
   record(`\`status\`, ${IN_FLIGHT} calls in flight`, keys, (1000 * calls) / (performance.now() - start), '/s', side);
@@ -128,24 +136,23 @@ async function run(): Promise<void> {
   const peers = await Promise.all(values.peer?.split(',').map((url) => connect(url)) ?? []);
   const contenders = SIZES.flatMap((keys, index): Contender[] => [
     { side: 'ours', keys, tools: rig, common: { projectId: `app-${keys}` }, sourceColumn: 'nsrc', pseudoLang: 'en-XA' },
-    ...peers
-      .slice(index, index + 1)
-      .map(
-        (tools): Contender => ({
-          side: 'peer',
-          keys,
-          tools,
-          common: { sourceLang: 'en' },
-          sourceColumn: 'nstr',
-          pseudoLang: 'pl',
-        }),
-      ),
+    ...peers.slice(index, index + 1).map(
+      (tools): Contender => ({
+        side: 'peer',
+        keys,
+        tools,
+        common: { sourceLang: 'en' },
+        sourceColumn: 'nstr',
+        pseudoLang: 'pl',
+      }),
+    ),
   ]);
   try {
     for (const keys of SIZES) await timeCommands(rig, keys);
+    for (const contender of contenders) await timeReads(contender);
     // They take turns, so that warming up and the machine's mood favour none.
     for (let round = 0; round < WARM_UPS + ROUNDS; round++)
-      for (const contender of contenders) await timeSharedTools(contender, round);
+      for (const contender of contenders) await timeTranslate(contender, round);
     for (const contender of contenders) await measureLoad(contender);
     for (let round = 0; round < WARM_UPS + ROUNDS; round++)
       for (const keys of SIZES) await timeAgentTools(rig, keys, round);

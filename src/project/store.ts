@@ -52,6 +52,8 @@ export class Store {
   readonly prefix: string;
   readonly blobs: Blobs;
   readonly host: Host;
+  /** Tells this project from an earlier one of the same name. */
+  readonly instance: string;
   head: Head;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
@@ -63,6 +65,7 @@ export class Store {
     this.blobs = new Blobs(this.db, bucket, this.prefix);
     this.host = host;
     if (!this.db.setting('instance')) this.db.setSetting('instance', crypto.randomUUID());
+    this.instance = this.db.setting('instance') ?? '';
 
     const manifest = new Map(this.db.tuples<[string, string]>('SELECT path, hash FROM files'));
     const configText = this.db.setting('config') ?? '';
@@ -72,10 +75,6 @@ export class Store {
 
   layoutOf(configText: string, paths: Iterable<string>): Layout {
     return new Layout(configText ? parseConfig(configText) : emptyConfig(baseProject(this.projectId)), paths);
-  }
-
-  get instance(): string {
-    return this.db.setting('instance') ?? '';
   }
 
   /** Writes take turns. Reads never wait for them. */

@@ -4,6 +4,7 @@ import { Buffer } from 'node:buffer';
 import { McpInputError } from '../../errors.ts';
 import type { Store } from '../store.ts';
 import { COLUMNS, type Values } from './columns.ts';
+import { keysThatMayMatch } from './source-search.ts';
 
 /** With how many arguments. None of them can make a text much longer. */
 const FUNCTIONS = new Map(
@@ -27,6 +28,7 @@ const TOKEN =
   /\s*(?:'(?<text>[^']*(?:''[^']*)*)'|(?<number>-?\d+(?:\.\d+)?)|"(?<quoted>[^"]*)"|(?<word>\w+|[=!<>]=|<>|\S))/y;
 
 const MOST_TERMS = 60;
+const MOST_SEARCHES = 5;
 const DEEPEST = 12;
 /** The runtime's limit. */
 const PATTERN_BYTES = 50;
@@ -47,6 +49,7 @@ class Parser {
   #end = 0;
   #terms = 0;
   #depth = 0;
+  #searches = 0;
 
   constructor(source: string, store: Store, values: Values) {
     this.#source = source;
@@ -150,6 +153,13 @@ class Parser {
     const pattern = String(this.#value());
     const escape = this.#take('escape') && String(this.#value());
     if (escape !== undefined && !/^[!-~]$/.test(escape)) this.#fail('ESCAPE takes one character');
+    const isOfSource = left === this.#columns.get('nsrc') && !escape && ++this.#searches <= MOST_SEARCHES;
+    const candidates = isOfSource ? keysThatMayMatch(this.#store, pattern) : undefined;
+    const test = this.#likeTest(left, pattern, escape);
+    return candidates ? `(k.guid IN ${this.#values.bindList(candidates)} AND ${test})` : test;
+  }
+
+  #likeTest(left: string, pattern: string, escape: string | undefined): string {
     if (Buffer.byteLength(pattern) <= PATTERN_BYTES)
       return `${left} LIKE ${this.#values.bind(pattern)}${escape ? ` ESCAPE ${this.#values.bind(escape)}` : ''}`;
     const inner = escape ? undefined : /^%([^%_]*)%$/.exec(pattern)?.[1];

@@ -1,10 +1,11 @@
 import { LIMITS } from '../../limits.ts';
 import { roomBeside } from '../../paging.ts';
+import { readGuid } from '../../repo/bundle.ts';
 import { asJson, IN_LIST } from '../database.ts';
 import { consult } from '../knowledge.ts';
 import { assertSourceLang } from '../query/source-query.ts';
 import type { Actor, Store } from '../store.ts';
-import { resolveKeys } from '../units.ts';
+import { coverageOf, resolveKeys } from '../units.ts';
 import { type Estimate, estimate } from './estimate.ts';
 import { type KeyRequest, keyOrder } from './key-order.ts';
 import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
@@ -27,6 +28,16 @@ export interface Translated extends TaskSummary {
 }
 
 const FIRST_PAGE = 100;
+
+/** Guids are looked up in one query. Names, and whatever that does not find, are looked up one by one. */
+function guidsOf(store: Store, { guids: keys = [], channelId }: TranslateRequest): number[] {
+  const query = `SELECT guid FROM keys WHERE guid ${IN_LIST} AND +source_id ${IN_LIST}`;
+  const files = keys.length > 0 ? coverageOf(store, '', channelId).map(({ sourceId }) => sourceId) : [];
+  const found = new Set(store.db.tuples<[number]>(query, asJson(keys.map(readGuid)), asJson(files)).flat());
+  const others = keys.filter((key) => !found.has(readGuid(key) ?? -1));
+  for (const { guid } of resolveKeys(store, '', others, channelId).flat()) found.add(guid);
+  return [...found].sort((a, b) => a - b);
+}
 
 /** Whether an identical earlier task has done, or is doing, all that a new one would. */
 function stillServes(store: Store, earlier: Task, guids: readonly number[]): boolean {
@@ -63,11 +74,7 @@ export async function translateKeys(
 ): Promise<Translated | Estimate> {
   assertSourceLang(store, request.sourceLang);
   const order = keyOrder(store, request, !!request.guids);
-  const guids = [
-    ...new Set(
-      resolveKeys(store, '', request.guids ?? [], request.channelId).flatMap((units) => units.map(({ guid }) => guid)),
-    ),
-  ].sort((a, b) => a - b);
+  const guids = guidsOf(store, request);
   const glossaries = await Promise.all(
     order.langs.map(
       async (lang) => (await consult(store, { sourceLang: order.sourceLang, lang, sources: [] })).version,

@@ -1,0 +1,61 @@
+// SQLite reads every key to find a text. Searching the sources of each file as one string in memory is many times faster.
+import { LRUCache } from 'lru-cache';
+import type { Store } from '../store.ts';
+
+interface Haystack {
+  revision: number;
+  /** One line a key, in SQLite's lower case. */
+  lines: string;
+  starts: Int32Array;
+  guids: Float64Array;
+}
+
+/** Past this many, naming the keys is no faster than reading them all. */
+const MOST_FOUND = 2000;
+const SHORTEST_RUN = 3;
+
+const CACHE_BYTES = 16 * 1024 * 1024;
+
+const bytesOf = ({ lines, guids }: Haystack): number => 2 * lines.length + 12 * guids.length + 200;
+
+/** One for the isolate, since many objects share its memory. */
+const haystacks = new LRUCache<string, Haystack>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+/** Projects that would push their own files out of it. */
+const tooLarge = new WeakSet<Store>();
+
+function haystackOf({ db, instance }: Store, sourceId: number, revision: number): Haystack {
+  const name = `${instance} ${sourceId}`;
+  const cached = haystacks.get(name);
+  if (cached?.revision === revision) return cached;
+  const rows = db.tuples<[number, string]>('SELECT guid, lower(text) FROM keys WHERE source_id = ?', sourceId);
+  let end = 0;
+  const haystack = {
+    revision,
+    lines: rows.map(([, text]) => text).join('\n'),
+    starts: Int32Array.from(rows, ([, { length }]) => (end += length + 1) - length - 1),
+    guids: Float64Array.from(rows, ([guid]) => guid),
+  };
+  haystacks.set(name, haystack);
+  return haystack;
+}
+
+/** At least the keys whose source is LIKE the pattern. None where the pattern rules out too little. */
+export function keysThatMayMatch(store: Store, pattern: string): number[] | undefined {
+  const run = pattern.split(/[%_]/).reduce((longest, each) => (each.length > longest.length ? each : longest));
+  const needle = run.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+  if (needle.length < SHORTEST_RUN || tooLarge.has(store)) return undefined;
+  const found: number[] = [];
+  let bytes = 0;
+  for (const [sourceId, revision] of store.db.tuples<[number, number]>('SELECT id, revision FROM sources')) {
+    const haystack = haystackOf(store, sourceId, revision);
+    const { lines, starts, guids } = haystack;
+    bytes += bytesOf(haystack);
+    if (bytes > CACHE_BYTES) return void tooLarge.add(store);
+    let line = 0;
+    for (let at = lines.indexOf(needle); at >= 0; at = lines.indexOf(needle, starts[line + 1] ?? lines.length)) {
+      while ((starts[line + 1] ?? lines.length) <= at) line++;
+      if (found.push(guids[line] ?? 0) > MOST_FOUND) return undefined;
+    }
+  }
+  return found;
+}
