@@ -26,6 +26,12 @@ export const LIMITS = {
   /** Of one text for translate_text, and of all in one call. */
   textCharacters: 20_000,
   callCharacters: 200_000,
+  /** A document's text, and what its archive unpacks to: one part that is read, and all that are. */
+  documentPassages: 100_000,
+  documentCharacters: 6_000_000,
+  documentPartBytes: 24 * MB,
+  documentUnpackedBytes: 200 * MB,
+  archiveEntries: 10_000,
   pageCharacters: 32_000,
 } as const;
 

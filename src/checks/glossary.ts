@@ -56,12 +56,14 @@ export function findTerms(text: string, terms: readonly Term[]): Occurrence[] {
         }))
       : [],
   );
-  const isInside = (inner: Occurrence, outer: Occurrence): boolean =>
-    outer.term.kind !== 'forbidden' &&
-    outer.start <= inner.start &&
-    outer.end >= inner.end &&
-    outer.end - outer.start > inner.end - inner.start;
-  return found.filter((inner) => !found.some((outer) => isInside(inner, outer))).sort((a, b) => a.start - b.start);
+  let widest: Occurrence | undefined;
+  return found
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter((each) => {
+      if (widest && widest.end >= each.end) return widest.start === each.start && widest.end === each.end;
+      if (each.term.kind !== 'forbidden') widest = each;
+      return true;
+    });
 }
 
 /** Words inflect and join, so each counts as there if all but its ending is. */

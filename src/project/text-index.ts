@@ -1,7 +1,7 @@
 const BUCKETS = 1 << 16;
 const PAIRS_PER_TEXT = 14;
 /** A pair of words that more texts have than this tells little, so only the newest of them are looked at. */
-const LONGEST_WALK = 100;
+const LONGEST_WALK = 60;
 const WORD = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|[\p{L}\p{N}]+/gu;
 const STEM_LETTERS = 5;
 

@@ -78,8 +78,8 @@ class Dispatcher {
     for (const { abort } of leases) abort.abort();
     await Promise.race([Promise.all(leases.map(({ ended }) => ended)), sleep(CANCEL_WAIT_MS)]);
     const running = this.#stateOf(task);
-    await running.writing;
-    while (running.errors === 0 && hasWork(this.#store, task.id, 'answered')) await this.#write(task);
+    while (running.writing || (running.errors === 0 && hasWork(this.#store, task.id, 'answered')))
+      await this.#write(task);
     await this.#ended(findTask(this.#store, task.id) as Task);
   }
 
@@ -158,7 +158,7 @@ class Dispatcher {
 
   #write(task: Task): Promise<void> {
     const running = this.#stateOf(task);
-    running.writing = this.#guarded(task, async () => {
+    running.writing ??= this.#guarded(task, async () => {
       await writeAnswered(this.#store, task);
       running.errors = 0;
     }).finally(() => Object.assign(running, { writing: undefined, lastWrite: Date.now() }));
@@ -237,9 +237,11 @@ class Dispatcher {
   }
 
   async #ended(task: Task): Promise<void> {
+    // It may have been resumed while it was being cancelled.
+    if (isActive(task)) return this.pump();
     this.#running.delete(task.id);
     for (const listener of this.#listeners) listener();
-    if (task.schedule && !isActive(task)) await recordRun(this.#store, task);
+    if (task.schedule) await recordRun(this.#store, task);
   }
 }
 

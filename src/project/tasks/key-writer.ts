@@ -7,7 +7,7 @@ import { isSuccess, type Miss, type Success } from '../../translate/batch.ts';
 import { commit } from '../commit.ts';
 import { asJson, jsonColumns } from '../database.ts';
 import type { Draft } from '../draft.ts';
-import type { Store } from '../store.ts';
+import { type Store, takeBreath } from '../store.ts';
 import { needsItsGroup, type Unit, unitsByGuid, unitsOfGroup } from '../units.ts';
 import { attemptOf } from './due-keys.ts';
 import { type Task, updateTask } from './task.ts';
@@ -113,12 +113,9 @@ export function writeKeys(store: Store, task: Task, take: () => Promise<Work<Ent
       ).map((edit) => ({ ...edit, lang })),
     );
     for (const [place, ofFile] of Map.groupBy(edits, ({ unit }) => unit.place))
-      await writeFile(
-        draft,
-        task,
-        place,
-        Map.groupBy(ofFile, ({ lang }) => lang),
-      );
+      {
+ if (draft.changes.size > 0) await takeBreath();
+ await writeFile(draft, task, place, Map.groupBy(ofFile, ({ lang }) => lang)); }
     const written = edits.filter(({ entry }) => isSuccess(entry.result));
     const languages = [...new Set(written.map(({ lang }) => lang))].join(', ');
     return {
