@@ -1,0 +1,54 @@
+import type { Message, Rules } from '../message/message.ts';
+
+/** One message of a document: a paragraph, a cell, a cue, an attribute. */
+export interface Passage {
+  /** From `toPassage`, unless the passage names another `syntax`. */
+  source: Message;
+  /** Where a person would look for it, such as "footer 1" or "Sheet1!B4". */
+  location: string;
+  rules: Rules;
+  /** What a translator must know, such as "A sheet's name". It is sent to models, so most passages have none. */
+  description?: string | undefined;
+  syntax?: string;
+}
+
+/** Text that stays in the source language, or something that the output could not keep. */
+export interface Remark {
+  location: string;
+  reason: string;
+}
+
+/** What may be left out of a translation. The first three are in by default. */
+export const PARTS = ['comments', 'notes', 'shapes', 'sheetNames'] as const;
+export type Parts = Record<(typeof PARTS)[number], boolean>;
+
+export interface DocumentOptions {
+  /** The file's name, for its extension and for messages. */
+  name: string;
+  sourceLang: string | undefined;
+  targetLang: string;
+  parts: Parts;
+}
+
+export interface Built {
+  /** The output, in order. They may be views of the input, so that a large file is not held twice. */
+  chunks: Uint8Array[];
+  remarks: Remark[];
+}
+
+export interface OpenDocument {
+  /** In reading order. The same bytes and options always give the same passages. */
+  passages: Passage[];
+  remarks: Remark[];
+  /** Takes a checked translation for each passage, in their order. One that has none keeps its source. */
+  build(translations: readonly (Message | undefined)[]): Built | Promise<Built>;
+}
+
+export interface DocumentFormat {
+  id: string;
+  title: string;
+  /** In lower case, with the dot. */
+  extensions: readonly string[];
+  /** Throws `McpInputError`, naming the cause, for a file that is damaged, encrypted or not of this format. */
+  open(bytes: Uint8Array, options: DocumentOptions): OpenDocument | Promise<OpenDocument>;
+}

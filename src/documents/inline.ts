@@ -1,0 +1,78 @@
+// A paragraph's markup as translators see it: `<g1>words</g1>` around words, and `<x2/>` for what has none. The
+// file's own codes never leave the format, so no translation can damage them.
+import { splitAt } from '../message/pattern.ts';
+import type { Passage } from './document.ts';
+
+/** Markup around words or, without `children`, something among them. `Code` is whatever the format needs to write it. */
+export interface Mark<Code> {
+  code: Code;
+  /** What it is, in a word or two: "bold", "link", "footnote". */
+  note: string;
+  children?: Span<Code>[];
+}
+
+/** A string is plain, unescaped text. */
+export type Span<Code> = string | Mark<Code>;
+
+export const DOCUMENT_TOKEN = /<(\/?)([gx]\d+)\/?>/g;
+
+/** Gives each mark its token's name. Text that only looks like a token gets one too, so that it stays text. */
+function number<Code>(spans: readonly Span<Code>[], names: Map<string, Span<Code>>): string {
+  const name = (kind: string, span: Span<Code>): string => {
+    const token = `${kind}${names.size + 1}`;
+    names.set(token, span);
+    return token;
+  };
+  let result = '';
+  let text = '';
+  const flush = (): void => {
+    result += text.replace(DOCUMENT_TOKEN, (literal) => `<${name('x', literal)}/>`);
+    text = '';
+  };
+  for (const span of spans) {
+    if (typeof span === 'string') {
+      text += span;
+      continue;
+    }
+    flush();
+    const token = name(span.children ? 'g' : 'x', span);
+    result += span.children ? `<${token}>${number(span.children, names)}</${token}>` : `<${token}/>`;
+  }
+  flush();
+  return result;
+}
+
+export const hasWords = <Code>(spans: readonly Span<Code>[]): boolean =>
+  spans.some((span) => (typeof span === 'string' ? /\p{L}/u.test(span) : hasWords(span.children ?? [])));
+
+export function toPassage<Code>(spans: readonly Span<Code>[], location: string): Passage {
+  const names = new Map<string, Span<Code>>();
+  const source = number(spans, names);
+  if (names.size === 0) return { source, location, rules: {} };
+  const notes = Array.from(names, ([name, span]) => [
+    name.startsWith('g') ? `<${name}>` : `<${name}/>`,
+    typeof span === 'string' ? span : span.note,
+  ]);
+  return { source, location, rules: { placeholderNotes: Object.fromEntries(notes) } };
+}
+
+/**
+ * A translation of `toPassage(spans)`, with the same marks. The checks have made sure that each is there once and
+ * that they nest, but they may have moved, also into or out of each other, and a mark's words may be gone.
+ */
+export function fromTranslation<Code>(spans: readonly Span<Code>[], translation: string): Span<Code>[] {
+  const names = new Map<string, Span<Code>>();
+  number(spans, names);
+  const open: Span<Code>[][] = [[]];
+  for (const part of splitAt(translation, DOCUMENT_TOKEN, ([, slash, name = '']) => ({ slash, name }))) {
+    const span = typeof part === 'string' ? part : (names.get(part.name) ?? '');
+    if (typeof part !== 'string' && part.slash) open.pop();
+    else if (typeof span === 'string' || !span.children) open.at(-1)?.push(span);
+    else {
+      const children: Span<Code>[] = [];
+      open.at(-1)?.push({ ...span, children });
+      open.push(children);
+    }
+  }
+  return open[0] ?? [];
+}

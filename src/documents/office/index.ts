@@ -1,0 +1,3 @@
+import type { DocumentFormat } from '../document.ts';
+
+export const OFFICE_FORMATS: DocumentFormat[] = [];

@@ -1,0 +1,3 @@
+import type { DocumentFormat } from '../document.ts';
+
+export const TEXT_FORMATS: DocumentFormat[] = [];
