@@ -112,10 +112,15 @@ export function writeKeys(store: Store, task: Task, take: () => Promise<Work<Ent
         ofLanguage.flatMap(({ items }) => items),
       ).map((edit) => ({ ...edit, lang })),
     );
-    for (const [place, ofFile] of Map.groupBy(edits, ({ unit }) => unit.place))
-      {
- if (draft.changes.size > 0) await takeBreath();
- await writeFile(draft, task, place, Map.groupBy(ofFile, ({ lang }) => lang)); }
+    for (const [place, ofFile] of Map.groupBy(edits, ({ unit }) => unit.place)) {
+      if (draft.changes.size > 0) await takeBreath();
+      await writeFile(
+        draft,
+        task,
+        place,
+        Map.groupBy(ofFile, ({ lang }) => lang),
+      );
+    }
     const written = edits.filter(({ entry }) => isSuccess(entry.result));
     const languages = [...new Set(written.map(({ lang }) => lang))].join(', ');
     return {
