@@ -37,7 +37,8 @@ export function findChangedLink(original: string, translated: string): string | 
 const NUMBER = /\d+(?:[.,٫٬'’ \u00a0\u202f]\d+)*/g;
 /** Clocks, dates and East Asian or Indian units of ten thousand are rightly written with other numbers. */
 const CONVERTED = /\d\s?(?:[ap]\.?m\b|[万萬億亿만억千천]|lakh|crore|लाख|करोड़|k\b|million|billion)|\d:\d\d/i;
-const NOT_A_NUMBER = /&#\w+;|(?<=\b[A-Z])\d+(?=[a-z])/g;
+/** Entities, dialling codes, and digits that stand for letters. */
+const NOT_A_NUMBER = /&#\w+;|\+\d+|(?<=\b[A-Z])\d+(?=[a-z])/g;
 const LARGEST_IN_WORDS = 12;
 
 /** Every script's digits run from a zero at a multiple of 16, or 6 past one. */

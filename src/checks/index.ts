@@ -92,6 +92,7 @@ const SHAPES = {
     'lone_apostrophe',
     'The app drops an apostrophe of this text, and shows any placeholder after it as it is.',
   ],
+  undeclared: ['placeholder_undeclared', 'The message uses a placeholder that its "placeholders" does not define.'],
 } as const;
 
 /** The problem of a translation whose format found it faulty. */

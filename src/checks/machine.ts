@@ -11,7 +11,7 @@ const PREAMBLE = new RegExp(`^[^\\n:：]{0,60}(?:${TRANSLATION})[^\\n:：]{0,60}
 const AFTERWORD = new RegExp(`[\\n(（[][^\\n()]{0,80}(?:${TRANSLATION})[^\\n]{0,300}$`, 'i');
 const ENGLISH_ASIDE =
   /^(?:sure|certainly|of course)[,!] |^here(?:'s|’s| is| are) [^\n:]{0,60}:|(?:\n|\()\**(?:note|explanation)\**:|\bas an AI\b|\bI(?:'m| am) (?:sorry|unable)\b|\bI (?:cannot|can't) (?:translate|assist|help)\b|\blet me know if\b|\bhope this helps\b/i;
-const WRAPPED = /^["“„«「'`][^"“”„«»「」`]+["”“»」'`]$/;
+const WRAPPED = /^(?:["“„«「`][^"“”„«»「」`]+["”“»」`]|'[^']+')$/;
 
 function findChatter(original: string, translated: string): string | undefined {
   if (translated.includes('```') && !original.includes('```'))
@@ -104,6 +104,10 @@ export const machineFaults = proseFamily('What machines get wrong', {
     finds: 'A web or mail address that is added, lost or changed',
     grade: 'error_if_new',
     hint: 'Copy each address from the source unchanged.',
-    find: findChangedLink,
+    milder: 'a mail address only warns',
+    find(original, translated) {
+      const message = findChangedLink(original, translated);
+      return message && { message, grade: /:\/\/|www\./.test(message) ? 'error_if_new' : 'warning' };
+    },
   },
 });

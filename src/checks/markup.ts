@@ -3,6 +3,10 @@ import { defineFamily, type Report, type Subject, type Variant } from './check.t
 
 /** Without these the text still says the same. */
 const COSMETIC = new Set(['b', 'i', 'u', 'em', 'strong', 'br', 'small', 'big']);
+/** These lay a text out. A new one must keep them, but a shipped one reads the same without. */
+const LAYOUT = new Set(['html', 'head', 'body', 'p', 'div', 'span', 'font', 'code', 'tt', 'ul', 'ol', 'li']);
+
+const isLayout = ({ name }: Tag): boolean => LAYOUT.has(name.toLowerCase());
 const isCosmetic = ({ name }: Tag): boolean => COSMETIC.has(name.toLowerCase());
 
 const TRANSLATED_ATTRIBUTES = /\s(title|alt|aria-label)\s*=\s*("[^"]*"|'[^']*')/g;
@@ -37,8 +41,12 @@ function checkVariant(subject: Subject, { source, target, form }: Variant, repor
   const expected = source.filter(isTag);
 
   const unpaired = firstUnpaired(tags);
-  if (unpaired && !firstUnpaired(expected))
-    report('markup_unbalanced', `${unpaired.spelling} has no partner in the right place.`, { form });
+  if (unpaired && !firstUnpaired(expected)) {
+    // HTML ignores an end tag that nothing opened, whereas an element left open spills over the page.
+    const isStray = isLayout(unpaired) && !tags.some(({ type, name }) => type === 'open' && name === unpaired.name);
+    const grade = isStray && !subject.source.syntax.tagsAreArguments ? 'error_if_new' : 'error';
+    report('markup_unbalanced', `${unpaired.spelling} has no partner in the right place.`, { form, grade });
+  }
 
   const unmatched = Map.groupBy(openers(tags), signature);
   const lost = openers(expected).filter((tag) => !unmatched.get(signature(tag))?.pop());
@@ -49,7 +57,7 @@ function checkVariant(subject: Subject, { source, target, form }: Variant, repor
     if (!changed) {
       report('markup_missing', `The tag ${tag.spelling} is missing.`, {
         form,
-        grade: isCosmetic(tag) ? 'warning' : 'error',
+        grade: isCosmetic(tag) ? 'warning' : isLayout(tag) ? 'error_if_new' : 'error',
       });
       continue;
     }
@@ -58,7 +66,8 @@ function checkVariant(subject: Subject, { source, target, form }: Variant, repor
     report(isUnsafe ? 'markup_unsafe' : 'markup_changed', `${tag.spelling} became ${changed.spelling}.`, { form });
   }
   for (const tag of added) {
-    const grade = isCosmetic(tag) && !RUNS_CODE.test(tag.spelling) ? 'error_if_new' : 'error';
+    const isHarmless = (isCosmetic(tag) || isLayout(tag)) && !RUNS_CODE.test(tag.spelling);
+    const grade = isHarmless && !subject.source.syntax.tagsAreArguments ? 'error_if_new' : 'error';
     report('markup_unknown', `The tag ${tag.spelling} is not in the source.`, { form, grade });
   }
 }
@@ -69,18 +78,19 @@ export const markup = defineFamily<Code>({
     markup_unbalanced: {
       finds: 'A tag without its partner',
       grade: 'error',
+      milder: 'a stray end of a layout tag only warns in a shipped file',
       hint: 'Close each tag, inner ones first.',
     },
     markup_missing: {
       finds: 'A lost tag',
       grade: 'error',
-      milder: 'emphasis and breaks only warn',
+      milder: 'emphasis and breaks only warn, as do layout tags such as `<p>` in a shipped file',
       hint: 'Put it around the matching words.',
     },
     markup_unknown: {
       finds: 'A tag that the source lacks',
       grade: 'error',
-      milder: 'emphasis and breaks only warn in a shipped file',
+      milder: 'outside ICU, emphasis and layout tags only warn in a shipped file',
       hint: "Use only the source's tags.",
     },
     // A translator may have pointed a link at a localized page on purpose.

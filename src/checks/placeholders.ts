@@ -9,6 +9,9 @@ const spellings = (placeholders: readonly Placeholder[]): string =>
 
 function checkMissing({ source }: Subject, variant: Variant, used: readonly Placeholder[], report: Report<Code>): void {
   const names = new Set(used.map(({ name }) => name));
+  const isUnshown = (name: string): boolean => source.placeholders.every((each) => each.name !== name);
+  // The app may pass more than the source shows, so that a translation can choose.
+  const usesAlternative = source.rules.declared?.some((name) => names.has(name) && isUnshown(name));
   const required = variant.form ? source.placeholders.filter(({ isRequired }) => isRequired) : [];
   for (const placeholder of required.concat(variant.source.filter(isPlaceholder))) {
     if (names.has(placeholder.name)) continue;
@@ -16,12 +19,14 @@ function checkMissing({ source }: Subject, variant: Variant, used: readonly Plac
     const counts = placeholder.isRequired
       ? undefined
       : variant.plurals.find(({ selector }) => source.countPlaceholder(selector)?.name === placeholder.name)?.counts;
-    if (counts?.length === 1) continue;
+    // A case of a Java choice has its own range of numbers, which may be a single one.
+    const isChosenBy = variant.form && source.selectors.some(({ name, isOpen }) => isOpen && name === placeholder.name);
+    if (counts?.length === 1 || isChosenBy) continue;
     const hint = counts?.length
       ? `This form serves ${counts.slice(0, 3).join(', ')}${counts.length > 3 ? ' and more' : ''}, so it must show the number.`
       : undefined;
     // French `one` also serves 0, which many apps never pass.
-    const isMild = placeholder.isReference || (counts?.length === 2 && counts[1] === 1);
+    const isMild = placeholder.isReference || usesAlternative || (counts?.length === 2 && counts[1] === 1);
     report('placeholder_missing', `The placeholder ${placeholder.spelling} is missing.`, {
       hint,
       form: variant.form,
@@ -70,7 +75,8 @@ export const placeholders = defineFamily<Code>({
       finds:
         'A lost placeholder. A form may drop the count if it serves exactly one number and the runtime allows an unused argument',
       grade: 'error',
-      milder: 'a reference to another message, and a form that serves only 0 and 1, only warn in a shipped file',
+      milder:
+        'a shipped file only warns for a reference to another message, for a form that serves only 0 and 1, and where another declared argument is shown instead',
       hint: 'Copy each placeholder from the source unchanged; it may move.',
     },
     placeholder_unknown: {

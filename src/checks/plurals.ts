@@ -8,8 +8,9 @@ function gradeOfMissing({ source, lang }: Subject, selector: Selector, missing: 
   const { counts, categories, known } = source.pluralRulesFor(lang, selector);
   const everyday = missing.filter((category) => known && categories.includes(category) && counts[category].length > 0);
   if (!source.syntax.fallsBackToOther) return everyday.length > 0 ? 'error' : 'error_if_new';
-  // `other` can be worded for one absent form, as Russian files do for `many`, but not for two.
-  return (missing.includes('other') && !selector.fallback) || everyday.length > 1 ? 'error' : 'error_if_new';
+  // `other` can be worded for one absent form, as Russian files do for `many`, and for any if no number is shown.
+  const isMisworded = everyday.length > 1 && source.countPlaceholder(selector) !== undefined;
+  return (missing.includes('other') && !selector.fallback) || isMisworded ? 'error' : 'error_if_new';
 }
 
 function checkCategories(subject: Subject, selector: Selector, report: Report<Code>): void {
@@ -35,7 +36,12 @@ function checkCategories(subject: Subject, selector: Selector, report: Report<Co
   }
   if (original && ((original.offset ?? 0) !== (selector.offset ?? 0) || original.ordinal !== selector.ordinal)) {
     const message = `The plural on "${selector.name}" differs from the source's in its kind or offset.`;
-    if (typeof subject.translation === 'string') report('icu_structure', message, { grade: 'error_if_new' });
+    report('icu_structure', message, { grade: 'error_if_new' });
+  }
+  const lost = [...(original?.cases.keys() ?? [])].filter((name) => /^=(?!1$)/.test(name) && !selector.cases.has(name));
+  if (lost.length > 0 && isNew) {
+    const message = `The source has its own wording for ${lost.join(', ')}, and the translation has none.`;
+    report('icu_structure', message, { hint: 'Answer with "text", and keep those cases.', grade: 'warning' });
   }
 }
 
@@ -78,7 +84,7 @@ export const plurals = defineFamily<Code>({
       finds: 'A form that the language needs',
       grade: 'error',
       milder:
-        'a shipped file only warns if just fractions or millions are unserved, or if the runtime falls back to `other` for a single form',
+        'a shipped file only warns if just fractions or millions are unserved, or if the runtime falls back to `other` for a single form or for a text that shows no number',
       hint: 'Give every form that the plan lists.',
     },
     plural_unexpected: {
@@ -111,10 +117,11 @@ export const plurals = defineFamily<Code>({
       if (originals.length > 0 ? originals.every((each) => each.type !== type) : !isPassed)
         report('icu_structure', `The source has no ${type} on "${name}".`);
       else if (type === 'plural') checkCategories(subject, selector, report);
-      else checkSelectCases(subject, selector, report);
+      else if (!selector.isOpen) checkSelectCases(subject, selector, report);
     }
     for (const original of source.selectors) {
-      if (!selectors.some(({ name }) => name === original.name)) checkKept(subject, original, report);
+      if (!original.isOpen && !selectors.some(({ name }) => name === original.name))
+        checkKept(subject, original, report);
     }
   },
 });

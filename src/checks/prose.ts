@@ -5,6 +5,9 @@ import type { Definition, Family, Grade, Subject, Variant } from './check.ts';
 /** Stands for a placeholder, or for a tag that shows something. */
 export const OBJECT = '\ufffc';
 
+/** Stands for a tag. It is invisible, but an address ends at it. */
+const TAG_EDGE = '\u2063';
+
 export const URL_PATTERN = /\b(?:https?:\/\/|mailto:|www\.)[\w\-.~:/?#@!$&*+,;=%()\ufffc]+/gi;
 
 interface Prose {
@@ -17,7 +20,8 @@ export const proseOf = (parts: readonly Inline[]): string =>
   parts
     .map((part) => {
       if (typeof part === 'string') return part;
-      return part.type === 'standalone' || (part.type === 'placeholder' && !part.inTag) ? OBJECT : '';
+      if (part.type === 'placeholder') return part.inTag ? '' : OBJECT;
+      return part.type === 'standalone' ? OBJECT : TAG_EDGE;
     })
     .join('');
 
@@ -67,4 +71,6 @@ export const countOf = (text: string, expression: RegExp): number => text.match(
 export const isPseudoLocale = (lang: string): boolean => /-X[A-C]$/.test(lang);
 
 export const excerpt = (text: string): string =>
-  JSON.stringify((text.length > 50 ? `${text.slice(0, 50).toWellFormed()}…` : text).replaceAll(OBJECT, '…'));
+  JSON.stringify(
+    (text.length > 50 ? `${text.slice(0, 50).toWellFormed()}…` : text).replaceAll(OBJECT, '…').replaceAll(TAG_EDGE, ''),
+  );

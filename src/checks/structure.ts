@@ -15,6 +15,11 @@ export const structure = {
       grade: 'error',
       hint: 'Double it in the file, or apply the same text again and it is written correctly.',
     },
+    placeholder_undeclared: {
+      finds: 'A shipped Chrome message with a `$name$` that it does not define, which stops the extension from loading',
+      grade: 'error',
+      hint: 'Copy the source\'s "placeholders", or apply the same text again and they are copied.',
+    },
     array_length: {
       finds: "An array of another length than the source's",
       grade: 'error',

@@ -46,7 +46,7 @@ const introduced =
     expression.test(translated) && !expression.test(original) && appliesTo(lang) && message;
 
 function findAccelerator(original: string, translated: string, { source }: Subject): string | undefined {
-  for (const marker of source.syntax.accelerators ?? '') {
+  for (const marker of (source.tags.length === 0 && source.syntax.accelerators) || '') {
     if (!original.includes(marker) && !translated.includes(marker)) continue;
     const expression = new RegExp(`(?<!${marker})${marker}(?!\\w+;)[\\p{L}\\d]`, 'gu');
     const [expected, actual] = [countOf(original, expression), countOf(translated, expression)];

@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { baseLanguage, normalizeTag } from '../message/languages.ts';
-import { type Category, type Message, mainText, type Rules } from '../message/message.ts';
+import { type Category, type Message, type Rules } from '../message/message.ts';
 import { pluralRules } from '../message/plurals.ts';
 import {
   EXACT_CASES,
@@ -33,7 +33,8 @@ import {
   repeatsIn,
   stringOf,
 } from './shared/json-tree.ts';
-import { placementsByName, spellLikeNeighbours } from './shared/paths.ts';
+import { languageCodes, placementsByName } from './shared/paths.ts';
+import { countNameIn } from './shared/values.ts';
 
 const LOCALE = '@@locale';
 const DART_GETTER = /^[a-z]\w*$/;
@@ -173,12 +174,7 @@ class ArbFile implements SourceFile {
 
   add(keys: readonly NewKey[]): string {
     const patch = new JsonPatch();
-    for (const { name, message } of keys) {
-      const shown = Array.from(mainText(message).matchAll(/\{(\w+)\}/g), (match) => match[1]);
-      const countName =
-        (new Set(shown).size === 1 && /^(n|num\w*|\w*count)$/i.test(shown[0] ?? '') && shown[0]) || 'count';
-      patch.set(name, this.#serialize(message, countName));
-    }
+    for (const { name, message } of keys) patch.set(name, this.#serialize(message, countNameIn(message)));
     return patchJson(this.#text, patch, this.#text, this.#root);
   }
 
@@ -220,8 +216,7 @@ export const arb: Format = {
   keyAt: ([name = '']) => name.replace(/^@(?!@)/, ''),
   placements: (path) => placementsByName(path, '.arb'),
   settings: readFlutterSettings,
-  readLang: normalizeTag,
-  spellLang: (lang, neighbours) => spellLikeNeighbours(lang, neighbours, '_'),
+  ...languageCodes('_'),
   // gen-l10n stops at `app_pt_BR.arb` unless `app_pt.arb` exists.
   requiredWith: (lang) => (lang.includes('-') ? baseLanguage(lang) : undefined),
   wiring: (lang) => [

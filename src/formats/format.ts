@@ -30,8 +30,9 @@ export interface Translation {
    * `own`: valid, but built unlike the source (a reference, other variables), so it cannot be compared with it.
    * `broken`: part of an array of the wrong length. Either way its group can only be rewritten whole.
    * `misquoted`: the runtime takes one of its apostrophes for a quote. The message is the text as it was meant.
+   * `undeclared`: it uses a placeholder that its own file must define and does not.
    */
-  shape?: 'own' | 'broken' | 'misquoted' | undefined;
+  shape?: 'own' | 'broken' | 'misquoted' | 'undeclared' | undefined;
 }
 
 /** Something in a file that is kept but not offered for translation. */
@@ -60,7 +61,8 @@ export interface SourceFile {
   /** By entry id. */
   read(target: string, lang: string): Map<string, Translation>;
   write(target: string, lang: string, messages: ReadonlyMap<string, Message>): string;
-  emptyTarget(lang: string): string;
+  /** `code` is how the file's path spells the language. */
+  emptyTarget(lang: string, code?: string): string;
   /** Why the file cannot carry this key. */
   refuseKey(key: NewKey): string | undefined;
   add(keys: readonly NewKey[]): string;
@@ -72,6 +74,29 @@ export interface SourceFile {
 export interface FormatOptions {
   /** Flutter's `use-escaping`. */
   useEscaping?: boolean | undefined;
+  /** The id of the placeholder syntax, for a format that is used with many. */
+  syntax?: string | undefined;
+  /** The language of the translations in a bilingual source file. A pure template has none. */
+  ownLang?: string | undefined;
+}
+
+/** Some files of one language, for telling apart the formats that share an extension. */
+export interface Sample {
+  paths: string[];
+  lang: string | undefined;
+  texts: string[];
+  /** Reads a file from the locale files' folder or the nearest one above. */
+  nearest(this: void, name: string): string | undefined;
+}
+
+/** How a format's files come to be in an encoding other than Unicode's. */
+export interface Charset {
+  /** The encoding that a file has, if it is such a one. `text` is the file read as UTF-8. */
+  of(text: string, isUtf8: boolean): string | undefined;
+  /** Writes a character that the encoding lacks. */
+  escape?: (character: string) => string;
+  /** The platform's own tools misread a BOM, so a new file gets none. */
+  forbidsBom?: true;
 }
 
 /** One reading of a path as a locale file, with `{lang}` and `{file}` in place of what varies. */
@@ -90,6 +115,10 @@ export interface Format {
   id: string;
   title: string;
   extension: string;
+  otherExtensions?: string[];
+  charset?: Charset;
+  /** Each file carries the source texts too, so a translation can serve as the source file. */
+  bilingual?: { languageOf(text: string): string | undefined };
   /** Every language is in the source file. */
   multilingual?: true;
   /** A second format whose files lie beside this one's, under the same name. */
@@ -110,10 +139,20 @@ export interface Format {
   placements(path: string): Placement[];
   /** The source language, where the file states it. */
   statedLanguage?(text: string): string | undefined;
-  /** What the app's own build settings say. `nearest` reads a file from the locale file's folder or one above. */
-  settings?(nearest: (name: string) => string | undefined): { options: FormatOptions; sourceName?: string | undefined };
-  /** Why files that lie where this format's would are something else. */
-  disown?(entries: readonly Entry[]): string | undefined;
+  /** What the app's own build settings say. */
+  settings?(nearest: Sample['nearest']): {
+    options: FormatOptions;
+    sourceName?: string | undefined;
+    sourceLang?: string | undefined;
+  };
+  /** For an extension that source code has too. */
+  isOwnFile?(text: string): boolean;
+  /** For an extension that all kinds of data have: whether files of one language at this pattern are locale files. */
+  standsAlone?(target: string): boolean;
+  /** For an extension that several formats have. */
+  claims?(sample: Sample): boolean;
+  /** The `syntax` option that these source texts call for. Only a format that has this takes that option. */
+  guessSyntax?(texts: readonly string[]): string | undefined;
   /** Values of `{file}` that the platform's own tools never translate. */
   untranslatedFiles?: RegExp;
   /** The language that `{lang}` stands for in a path. */

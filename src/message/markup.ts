@@ -1,4 +1,15 @@
-import { type Inline, isPlaceholder, splitAt, type Tag } from './pattern.ts';
+import {
+  type Inline,
+  isPlaceholder,
+  isSelector,
+  joinText,
+  type Literal,
+  type Pattern,
+  type Placeholder,
+  type Selector,
+  splitAt,
+  type Tag,
+} from './pattern.ts';
 
 const TAG = /<(\/?)([A-Za-z][\w:.-]*|\d+)(\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*?)?(\/?)>/g;
 const VOID_ELEMENTS = new Set(['br', 'hr', 'img', 'wbr']);
@@ -6,10 +17,19 @@ const HTML_ELEMENTS = new Set(
   'a b big code div em font h1 h2 h3 i iframe li ol p s script small span strong style sub sup tt u ul'.split(' '),
 );
 
+let last = { message: '', closed: new Set<string | undefined>() };
+
+/** Each case of a selector asks this of the same message. */
+function closedIn(message: string): Set<string | undefined> {
+  if (message !== last.message)
+    last = { message, closed: new Set(Array.from(message.matchAll(/<\/([\w:.-]+)/g), (match) => match[1])) };
+  return last.closed;
+}
+
 /** Splits a text at its tags. `<unknown>` or `<No name>` is text unless the message closes it. */
 export function splitTags(text: string, message = text): (string | Tag)[] {
   if (!text.includes('<')) return text ? [text] : [];
-  const closed = new Set(Array.from(message.matchAll(/<\/([\w:.-]+)/g), (match) => match[1]));
+  const closed = closedIn(message);
   return splitAt(text, TAG, ([spelling, slash, name = '', , selfClosing]): Tag | undefined => {
     if (selfClosing || VOID_ELEMENTS.has(name.toLowerCase())) return { type: 'standalone', name, spelling };
     if (slash) return { type: 'close', name, spelling };
@@ -29,5 +49,33 @@ export function withMarkup(text: string, splitPlaceholders: (text: string) => In
             .filter(isPlaceholder)
             .map((inner): Inline => ({ ...inner, inTag: true })),
         ],
+  );
+}
+
+const STAND_IN = '\uffff';
+
+/** Finds the tags in parts that are already parsed, where one may lie across several: `<a href="`, `{url}`, `">`. */
+export function withMarkupAcross(
+  parts: readonly (string | Literal | Placeholder | Selector)[],
+  message: string,
+): Pattern {
+  const texts = parts.filter((part) => typeof part === 'string');
+  if (!texts.some((text) => text.includes('<')) || texts.some((text) => text.includes(STAND_IN)))
+    return joinText<Placeholder | Selector>(parts);
+  const others = parts.filter((part) => typeof part !== 'string').values();
+  const restore = (text: string): Pattern =>
+    joinText<Placeholder | Selector>(splitAt(text, /\uffff/g, () => others.next().value));
+  const masked = parts.map((part) => (typeof part === 'string' ? part : STAND_IN)).join('');
+  return joinText(
+    splitTags(masked, message).flatMap((piece): Pattern => {
+      if (typeof piece === 'string') return restore(piece);
+      const inside = restore(piece.spelling);
+      if (inside.some(isSelector)) return inside;
+      const spelling = (inside as Inline[]).map((part) => (typeof part === 'string' ? part : part.spelling)).join('');
+      return [
+        { ...piece, spelling },
+        ...inside.filter(isPlaceholder).map((inner): Inline => ({ ...inner, inTag: true })),
+      ];
+    }),
   );
 }

@@ -28,25 +28,52 @@ export interface Selector {
   /** A plural's cases are CLDR categories, and exact numbers such as `=0`. */
   cases: Map<string, Pattern>;
   /** The cases are chosen by rank. */
-  ordinal?: true;
+  ordinal?: true | undefined;
   /** ICU's `offset:`, taken from the number before a category is chosen. */
   offset?: number;
   /** The case that serves when none matches, if that is not `other`. */
-  fallback?: string;
+  fallback?: string | undefined;
   /** It chooses by something that the language or the platform knows, not by an argument from the app. */
   isLocal?: true;
+  /** Each language has its own cases, or none. */
+  isOpen?: true;
 }
 
 export type Inline = string | Placeholder | Tag;
 export type Pattern = (Inline | Selector)[];
 
+/** Text that an escape stood for. A parser looks for nothing inside it. */
+export interface Literal {
+  literal: string;
+}
+
 export class MessageSyntaxError extends Error {}
+
+/** Nothing where the work meets a text that does not parse. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof MessageSyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** How a runtime wants a message spelled in one string of a file, where that is not how translators see it. */
+export interface Notation {
+  /** `source` is what the string translates; without it the string is a source text. */
+  read(
+    raw: string,
+    source?: { message: Message; rules: Rules },
+  ): { message: Message; rules?: Rules; shape?: 'own' | 'misquoted' };
+  write(message: Message, rules: Rules): string;
+}
 
 /** How one runtime reads a message: its placeholders, and what it does with plural forms. */
 export interface Syntax {
   id: string;
-  /** Throws `MessageSyntaxError` where the runtime or its build would reject the text. */
-  parse(text: string): Pattern;
+  /** Throws `MessageSyntaxError` where the runtime or its build would reject the text. A plural form comes with `countName`. */
+  parse(text: string, countName?: string): Pattern;
   /** The reverse of `parse`, for a syntax with selectors or escapes. Without it, `printInline` does. */
   print?(pattern: Pattern): string;
   /** What the runtime would get wrong in a text that parses, given the source's placeholders. */
@@ -56,7 +83,14 @@ export interface Syntax {
   /** Plural forms that were sent as one text in this syntax, as forms. */
   toForms?(text: string, rules: Rules): Message;
   /** The reverse, for a syntax that writes plurals inside a text. */
-  fromForms?(forms: Forms, countName: string): string;
+  fromForms?(forms: Forms, selector: Pick<Selector, 'name' | 'ordinal'>): string;
+  notation?: Notation;
+  /** The one spelling that a file gives back, of a text that has several. */
+  canonical?(this: void, text: string, countName?: string): string | undefined;
+  /** The id of another syntax, for a source text that the app does not read in this one. */
+  instead?(raw: string): string | undefined;
+  /** The app passes a plural's number apart from its arguments, so no name says which placeholder shows it. */
+  countIsUnnamed?: true;
   /** Categories that the runtime picks for exactly 0, 1 or 2 in any language, if the message has them. */
   exactCategories: readonly string[];
   /** Whether a missing plural form is served by `other`, and not by the fallback language. */
@@ -71,6 +105,8 @@ export interface Syntax {
   trimsSpace?: true;
   /** The file doubles an apostrophe that a message has once. */
   doublesApostrophes?: boolean;
+  /** The app supplies each tag as an argument, so one that the source lacks throws. */
+  tagsAreArguments?: true;
   /** False where a select may do without an `other` case. */
   needsOtherCase?: false;
 }
@@ -90,10 +126,23 @@ export const printPattern = (pattern: Pattern, syntax: Syntax): string =>
   syntax.print?.(pattern) ?? (pattern as Inline[]).map(printInline).join('');
 
 /** Plural forms become one selector, so that checks treat them like a plural written inside a text. */
-export function toPattern(message: Message, rules: Rules, parse: (text: string) => Pattern): Pattern {
+export function toPattern(message: Message, rules: Rules, parse: Syntax['parse']): Pattern {
   if (typeof message === 'string') return parse(message);
-  const cases = new Map(formEntries(message).map(([category, text]) => [category as string, parse(text)]));
-  return [{ type: 'plural', name: rules.countName ?? DEFAULT_COUNT_NAME, cases }];
+  const name = rules.countName ?? DEFAULT_COUNT_NAME;
+  const cases = new Map(formEntries(message).map(([category, text]) => [category as string, parse(text, name)]));
+  return [{ type: 'plural', name, cases, ...(rules.ordinal && { ordinal: true }) }];
+}
+
+/** Makes one string of each run of texts and literals. */
+export function joinText<Part extends object>(parts: readonly (string | Literal | Part)[]): (string | Part)[] {
+  const joined: (string | Part)[] = [];
+  for (const part of parts) {
+    const piece = typeof part !== 'string' && 'literal' in part ? part.literal : part;
+    const last = joined.at(-1);
+    if (typeof piece === 'string' && typeof last === 'string') joined[joined.length - 1] = last + piece;
+    else if (piece !== '') joined.push(piece);
+  }
+  return joined;
 }
 
 /** Every part, those inside selectors included. */

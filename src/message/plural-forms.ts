@@ -1,6 +1,6 @@
 // Plural rules that a file or a runtime states as gettext does: `nplurals=2; plural=n != 1;`.
 import { LRUCache } from 'lru-cache';
-import { CATEGORIES, type Category } from './message.ts';
+import { CATEGORIES, type Category, isCategory } from './message.ts';
 import { MessageSyntaxError } from './pattern.ts';
 import { EVERYDAY_COUNTS, type PluralRules, pluralRules } from './plurals.ts';
 
@@ -18,7 +18,7 @@ const OPERATORS: Record<string, (a: number, b: number) => number | boolean>[] = 
 const MOST_TOKENS = 500;
 const MILLION = 1_000_000;
 
-function compile(expression: string): Formula {
+export function compile(expression: string): Formula {
   const tokens: string[] = expression.match(/\d+|[=!<>]=|&&|\|\||\S/g) ?? [];
   const fail = (): never => {
     throw new MessageSyntaxError('The plural expression is not one that gettext reads.');
@@ -103,13 +103,14 @@ export interface StatedRules extends PluralRules {
 
 const cache = new LRUCache<string, StatedRules>({ max: 500 });
 
-/** Throws `MessageSyntaxError` for a header that gettext would reject. */
+/** Throws `MessageSyntaxError` for a header that gettext would reject. `names=one,other` fixes the categories. */
 export function statedRules(header: string, lang: string): StatedRules {
   const cacheKey = `${lang} ${header}`;
   const cached = cache.get(cacheKey);
   if (cached) return cached;
   const forms = countsByIndex(header);
-  const order = nameForms(forms, pluralRules(lang));
+  const names = /\bnames=([a-z,]+)/.exec(header)?.[1]?.split(',').filter(isCategory);
+  const order = names?.length === forms.length ? names : nameForms(forms, pluralRules(lang));
   const counts = CATEGORIES.map((name) => [name, forms[order.indexOf(name)]?.filter((n) => n !== MILLION) ?? []]);
   const categories = CATEGORIES.filter((category) => order.includes(category));
   const rules = { known: true, categories, order, counts: Object.fromEntries(counts) };

@@ -1,6 +1,7 @@
-import { CATEGORIES, type Category, isCategory, type Message, type Rules } from './message.ts';
+import { CATEGORIES, type Category, isCategory, type Message, mapMessage, type Rules } from './message.ts';
 import {
   allParts,
+  attempt,
   DEFAULT_COUNT_NAME,
   isPlaceholder,
   isSelector,
@@ -49,8 +50,8 @@ export class SourceMessage {
   /** Parses this message or a translation of it. A translation is held to no stricter syntax than its source. */
   parse(message: Message): Pattern {
     const { syntax, syntaxFault } = this;
-    return toPattern(message, this.rules, (text) =>
-      syntaxFault ? (syntax.parseLeniently?.(text) ?? [text]) : syntax.parse(text),
+    return toPattern(message, this.rules, (text, countName) =>
+      syntaxFault ? (syntax.parseLeniently?.(text) ?? [text]) : syntax.parse(text, countName),
     );
   }
 
@@ -67,10 +68,14 @@ export class SourceMessage {
   countPlaceholder(selector: Selector): Placeholder | undefined {
     const { placeholders } = this;
     const named = placeholders.find(({ name }) => name === selector.name);
-    if (named || selector.name !== DEFAULT_COUNT_NAME) return named;
-    const positional = placeholders.filter(({ spelling }) => spelling.startsWith('%'));
-    const isAlone = positional.every(({ name }) => name === positional[0]?.name);
-    return positional.find(({ isNumber }) => isNumber) ?? (isAlone ? positional[0] : undefined);
+    if (named || !this.syntax.countIsUnnamed) return named;
+    const unnamed = placeholders.filter(({ name }) => /^[\d#]/.test(name));
+    const isAlone = unnamed.every(({ name }) => name === unnamed[0]?.name);
+    return (
+      placeholders.find(({ isNumber }) => isNumber) ??
+      placeholders.find(({ name }) => /^(n|num\w*|\w*count)$/i.test(name)) ??
+      (isAlone ? unnamed[0] : undefined)
+    );
   }
 
   /** The rules by which the runtime picks a form: the target file's own, or else CLDR's. */
@@ -113,18 +118,24 @@ export class SourceMessage {
 
   /** Turns an answer into the shape that the file holds, where its meaning is beyond doubt. */
   normalize(answer: Message, lang: string): Message {
+    const { canonical } = this.syntax;
+    const shaped = this.#reshape(answer, lang);
+    const countName = typeof shaped === 'string' ? undefined : (this.rules.countName ?? DEFAULT_COUNT_NAME);
+    return canonical ? mapMessage(shaped, (text) => canonical(text, countName) ?? text) : shaped;
+  }
+
+  #reshape(answer: Message, lang: string): Message {
     if (typeof this.message === 'string') {
       // A plural inside a sentence may be answered with a whole sentence for each form.
-      const [count, ...others] = new Set(
-        this.selectors.filter(({ type }) => type === 'plural').map(({ name }) => name),
-      );
-      return typeof answer === 'string' || !count || others.length > 0
+      const [plural, ...others] = this.selectors.filter(({ type }) => type === 'plural');
+      return typeof answer === 'string' || !plural || others.some(({ name }) => name !== plural.name)
         ? answer
-        : (this.syntax.fromForms?.(answer, count) ?? answer);
+        : (this.syntax.fromForms?.(answer, plural) ?? answer);
     }
     if (typeof answer !== 'string') return answer;
     const converted = this.syntax.toForms?.(answer, this.rules) ?? answer;
-    const isOnlyForm = typeof converted === 'string' && this.categoriesFor(lang).length === 1;
-    return isOnlyForm ? { other: answer } : converted;
+    const [only, ...more] = this.categoriesFor(lang);
+    const hasSelector = this.syntax.toForms && attempt(() => this.parse(answer).some(isSelector));
+    return typeof converted === 'string' && only && more.length === 0 && !hasSelector ? { [only]: answer } : converted;
   }
 }

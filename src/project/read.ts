@@ -113,6 +113,7 @@ export interface ReadItem {
   file: string;
   source: Message;
   description: string | undefined;
+  context: string | undefined;
   locked: true | undefined;
   translation?: Message | null;
   state?: State | undefined;
@@ -170,6 +171,7 @@ export function readTranslations(store: Store, request: ReadRequest): ReadResult
     file: unit.place.path,
     source: unit.source,
     description: unit.description,
+    context: unit.rules.context,
     locked: unit.locked || undefined,
     ...(targetLang && {
       translation: unit.translation ?? null,

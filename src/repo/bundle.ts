@@ -100,7 +100,7 @@ export class Bundle {
 
   constructor(files: Files, layout: Layout, place: SourcePlace, file: TextFile, notesText: string) {
     const { format, channel } = place.set;
-    const options = channel.options ?? {};
+    const options = { ...channel.options, ownLang: place.ownLang };
     this.files = files;
     this.layout = layout;
     this.place = place;

@@ -3,9 +3,11 @@ import { type Document, isMap, isNode, isScalar, parseDocument, type Range } fro
 import * as z from 'zod';
 import { refuseWaiver } from '../checks/index.ts';
 import { FormatError } from '../formats/format.ts';
-import { FORMATS, formatById } from '../formats/index.ts';
+import { FORMATS, formatById, hasExtension } from '../formats/index.ts';
 import { applySplices, lineEndOf } from '../formats/shared/splices.ts';
 import { normalizeTag } from '../message/languages.ts';
+import { DIALECTS } from '../message/syntaxes/dialects.ts';
+import { findSyntax, NAMED_SYNTAXES } from '../message/syntaxes/index.ts';
 import { located } from './files.ts';
 import { CONFIG_PATH, isSafePath, STATE_FOLDER } from './paths.ts';
 
@@ -28,17 +30,29 @@ const channelSchema = z
     format: z.enum(FORMATS.map(({ id }) => id)),
     source: pathPattern,
     target: pathPattern.optional(),
+    sourceHolds: language.optional(),
     exclude: z.array(z.string()).optional(),
     languageCodes: z.record(z.string(), z.string().regex(/^[\w+@-]+$/)).optional(),
-    options: z.strictObject({ useEscaping: z.boolean().optional() }).optional(),
+    options: z.strictObject({ useEscaping: z.boolean().optional(), syntax: z.string().optional() }).optional(),
   })
-  .superRefine(({ format, source, target }, context) => {
-    const { extension, multilingual } = formatById(format);
+  .superRefine(({ format: id, source, target, sourceHolds, options }, context) => {
+    const format = formatById(id);
+    const extension = [format.extension, ...(format.otherExtensions ?? [])].join(' or ');
     const fail = (field: string, message: string): void => context.addIssue({ code: 'custom', path: [field], message });
-    if (!source.endsWith(extension) || source.includes('{lang}'))
+    if (!hasExtension(format, source) || source.includes('{lang}'))
       fail('source', `Expected a path that ends in ${extension}, without {lang}`);
-    if (multilingual) return;
-    if (!target?.endsWith(extension) || !target.includes('{lang}'))
+    if (sourceHolds && !format.bilingual)
+      fail('sourceHolds', 'Only a PO, XLIFF or Qt source file can hold a translation');
+    if (options?.syntax !== undefined) {
+      if (!format.guessSyntax) fail('options', `The syntax of ${id} files is fixed`);
+      else if (options.syntax.includes(':') || !findSyntax(options.syntax))
+        fail(
+          'options',
+          `Expected as syntax one of ${Object.keys(NAMED_SYNTAXES).join(', ')}, or some of ${Object.keys(DIALECTS).join(', ')} joined by "+"`,
+        );
+    }
+    if (format.multilingual) return;
+    if (!target || !hasExtension(format, target) || !target.includes('{lang}'))
       fail('target', `Expected a path with {lang} that ends in ${extension}`);
     else if (source.includes('{file}') !== target.includes('{file}'))
       fail('target', 'Expected {file} in both source and target, or in neither');

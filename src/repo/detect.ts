@@ -1,95 +1,52 @@
 // Finds channels in a set of files, for `init` and `import_files`.
 import { McpInputError } from '../errors.ts';
-import type { Entry, Format, FormatOptions, Placement } from '../formats/format.ts';
-import { FORMATS, withCompanion } from '../formats/index.ts';
+import type { Entry, Format, FormatOptions } from '../formats/format.ts';
 import { baseLanguage, withChineseScript } from '../message/languages.ts';
+import { sameMessage, textsOf } from '../message/message.ts';
 import type { Channel, Config } from './config.ts';
-import { located, toTextFile } from './files.ts';
-import type { SkippedFile } from './layout.ts';
-import { Layout } from './layout.ts';
+import {
+  type Family,
+  type FileListing,
+  type Found,
+  fileNameOf,
+  findFamilies,
+  languagesOf,
+  nearestTo,
+  textOf,
+} from './families.ts';
+import { located } from './files.ts';
+import { Layout, type SkippedFile } from './layout.ts';
 import { folderOf } from './paths.ts';
 
 export interface Detection extends Pick<Config, 'sourceLang' | 'languages' | 'channels'> {
   skipped: SkippedFile[];
 }
 
-export interface FileListing {
-  paths: readonly string[];
-  read(path: string): Uint8Array | undefined;
-}
-
-interface Found extends Placement {
-  path: string;
-  format: Format;
-}
-
-/** Files that differ only in language and name. */
-interface Family {
-  format: Format;
-  target: string;
-  members: Found[];
-}
-
-const LOCALE_FOLDER = /locale|i18n|l10n|(?<!\{)lang|translation|messages|strings/i;
-
-const languagesOf = ({ members }: Family): Set<string | undefined> => new Set(members.map(({ lang }) => lang));
-
-function textOf(listing: FileListing, path: string): string | undefined {
-  const bytes = listing.read(path);
-  return bytes && toTextFile(path, bytes).text;
-}
-
-/** A path such as `bin/de/app.json` has several readings; the one shared with most languages wins. */
-function findFamilies(paths: readonly string[]): Family[] {
-  return FORMATS.flatMap((main) => {
-    const readings = paths.map((path) => {
-      const format = withCompanion(main).find(({ extension }) => path.endsWith(extension));
-      return format ? format.placements(path).map((placement) => ({ ...placement, path, format })) : [];
-    });
-    const group = (found: Found[]): Family[] =>
-      Array.from(
-        Map.groupBy(found, ({ target }) => target),
-        ([target, members]) => ({ format: main, target, members }),
-      );
-    const breadth = new Map(group(readings.flat()).map((family) => [family.target, languagesOf(family).size]));
-    const score = ({ target, lang }: Found): number =>
-      (breadth.get(target) ?? 0) + (lang && baseLanguage(lang) === 'en' ? 0.5 : 0);
-    return group(readings.flatMap((each) => each.toSorted((a, b) => score(b) - score(a)).slice(0, 1)));
-  }).filter(
-    // Any JSON file could lie in a folder called `de`; it takes more than that to be a locale file.
-    (family) =>
-      family.format.extension !== '.json' ||
-      languagesOf(family).size > 1 ||
-      LOCALE_FOLDER.test(family.target) ||
-      !/^[^{]*\//.test(family.target),
-  );
-}
-
-function settingsOf(
-  { format, members }: Family,
-  listing: FileListing,
-): { options: FormatOptions; sourceName?: string | undefined } {
-  const nearest = (name: string, folder = folderOf(members[0]?.path ?? '')): string | undefined =>
-    textOf(listing, folder ? `${folder}/${name}` : name) ?? (folder ? nearest(name, folderOf(folder)) : undefined);
-  return format.settings?.(nearest) ?? { options: {} };
-}
+const settingsOf = (family: Family, listing: FileListing): ReturnType<NonNullable<Format['settings']>> =>
+  family.format.settings?.(nearestTo(family, listing)) ?? { options: {} };
 
 function statedLanguage(family: Family, listing: FileListing): string | undefined {
-  const { sourceName } = settingsOf(family, listing);
+  const { sourceName, sourceLang } = settingsOf(family, listing);
   const template = family.members.find(({ path }) => path.split('/').at(-1) === sourceName);
   const stated = family.members
-    .filter(({ lang, format }) => !lang && 'statedLanguage' in format)
+    .filter(({ lang, format }, index) => 'statedLanguage' in format && (!lang || (format.bilingual && index === 0)))
     .map(({ path, format }) => {
-      const text = textOf(listing, path) ?? '';
+      const text = textOf(listing, path);
       return located(path, text, () => format.statedLanguage?.(text));
     });
-  return template?.lang ?? stated.find(Boolean);
+  return sourceLang ?? template?.lang ?? stated.find(Boolean);
 }
 
 function findSourceLanguage(families: readonly Family[], listing: FileListing): string {
   const all = new Set(families.flatMap((family) => [...languagesOf(family)]));
   const stated = families.map((family) => statedLanguage(family, listing)).find(Boolean);
-  const lang = stated ?? (all.has(undefined) ? 'en' : ['en', 'en-US', 'en-GB'].find((each) => all.has(each)));
+  // A bilingual file carries its source texts, which by convention are English.
+  const english = families.every(({ format }) => format.bilingual)
+    ? (['en', 'en-US'].find((each) => all.has(each)) ?? 'en')
+    : ['en', 'en-US', 'en-GB'].find((each) => all.has(each));
+  const lang =
+    stated ??
+    (all.has(undefined) ? 'en' : (english ?? (families.some(({ format }) => format.bilingual) ? 'en' : undefined)));
   const [only = 'en'] = all;
   if (lang || all.size <= 1) return lang ?? only;
   throw new McpInputError('Nothing says which language is the source.', {
@@ -97,68 +54,138 @@ function findSourceLanguage(families: readonly Family[], listing: FileListing): 
   });
 }
 
-const fileNameIn = (pattern: string, path: string): string => {
-  const start = pattern.indexOf('{file}');
-  return start < 0 ? '' : path.slice(start, path.lastIndexOf('.'));
-};
-
 function commonFolder(paths: readonly string[]): string {
   let folder = folderOf(paths[0] ?? '');
   while (folder && !paths.every((path) => path.startsWith(`${folder}/`))) folder = folderOf(folder);
   return folder && `${folder}/`;
 }
 
-/** One channel, or two where both `en.lproj` and `Base.lproj` hold source files. */
-function channelsOf(family: Family, sourceLang: string, listing: FileListing, skipped: SkippedFile[]): Channel[] {
-  const { format, members } = family;
-  const { options } = settingsOf(family, listing);
-  const bySource = (test: (lang: string | undefined) => boolean): Found[] => members.filter(({ lang }) => test(lang));
-  const unnamed = bySource((lang) => !lang);
-  const exact = bySource((lang) => lang === sourceLang);
-  const related = bySource((lang) => !!lang && baseLanguage(lang) === baseLanguage(sourceLang));
-  const nearest = related.filter(
-    ({ own }) => own === (related.find(({ lang }) => lang === 'en-US') ?? related[0])?.own,
-  );
-  // Apple reads the language's own folder before Base; on Android the default folder has the full set.
-  const groups = (format.companion ? [exact, unnamed] : [unnamed.length > 0 ? unnamed : exact]).filter(
-    (group) => group.length > 0,
-  );
-  if (groups.length === 0 && nearest.length > 0) groups.push(nearest);
-  if (groups.length === 0 && languagesOf(family).size > 1)
-    skipped.push({ path: family.target, reason: `It has no file in the source language, ${sourceLang}.` });
+/** Makes channels of one family. */
+class ChannelFinder {
+  readonly #family: Family;
+  readonly #sourceLang: string;
+  readonly #listing: FileListing;
+  readonly #skipped: SkippedFile[];
+  readonly #options: FormatOptions;
 
-  const translated = new Set(
-    members.filter(({ lang }) => lang && lang !== sourceLang).map(({ own, path }) => fileNameIn(own, path)),
-  );
-  const claimed = new Set<string>();
-  return groups.flatMap((sources) => {
-    const files = sources.map(({ path, own, format: ownFormat }) => {
-      const text = textOf(listing, path) ?? '';
-      const entries: Entry[] = located(path, text, () => ownFormat.parse(text, sourceLang, options).entries);
-      return { name: fileNameIn(own, path), entries: entries.filter(({ locked }) => !locked) };
+  constructor(family: Family, sourceLang: string, listing: FileListing, skipped: SkippedFile[]) {
+    this.#family = family;
+    this.#sourceLang = sourceLang;
+    this.#listing = listing;
+    this.#skipped = skipped;
+    this.#options = settingsOf(family, listing).options;
+  }
+
+  /** The texts come as they are written, so that their syntax can be told. */
+  #entriesOf({ path, format, lang }: Found, ownLang = lang): Entry[] {
+    const text = textOf(this.#listing, path);
+    const options = { ...this.#options, ownLang, ...(format.guessSyntax && { syntax: 'plain' }) };
+    return located(path, text, () => format.parse(text, this.#sourceLang, options).entries).filter(
+      ({ locked }) => !locked,
+    );
+  }
+
+  #inLanguage = (wanted: string | undefined): Found[] => this.#family.members.filter(({ lang }) => lang === wanted);
+
+  /** The source language's own files beat a default file that is empty, or a template whose sources are mere keys. */
+  #prefersOwn(unnamed: readonly Found[], exact: readonly Found[]): boolean {
+    const [own] = exact;
+    if (!own) return false;
+    if (!this.#family.format.bilingual) return unnamed.every((each) => this.#entriesOf(each).length === 0);
+    const [texts, keys] = [this.#entriesOf(own), this.#entriesOf({ ...own, lang: undefined })];
+    return (
+      unnamed.length === 0 ||
+      texts.filter(({ message }, index) => !sameMessage(message, keys[index]?.message)).length * 2 > texts.length
+    );
+  }
+
+  /** With no template, the translation that has most messages serves as one. */
+  #fullestTranslation(): Found[] {
+    const catalogs = Array.from(languagesOf(this.#family), (lang) => {
+      const files = this.#inLanguage(lang);
+      const ids = new Set(files.flatMap((file) => this.#entriesOf(file).map(({ id }) => fileNameOf(file) + id)));
+      // Of catalogs that are nearly as full, one in a variety of the source language changes least.
+      const isRelated = baseLanguage(lang ?? '') === baseLanguage(this.#sourceLang);
+      return { files, ids, rank: ids.size * (isRelated ? 1.01 : 1) };
     });
-    const reason = format.disown?.(files.flatMap(({ entries }) => entries));
-    if (reason) skipped.push({ path: family.target, reason });
-    // A default folder also holds colours, sizes and keys for services, none of which need leave the machine.
-    const isMixedFolder = !sources[0]?.lang && !format.multilingual && !format.companion;
-    const isWanted = ({ name, entries }: (typeof files)[number]): boolean =>
-      !claimed.has(name) &&
-      !format.untranslatedFiles?.test(name) &&
-      (!isMixedFolder || entries.length > 0 || translated.has(name));
-    const wanted = files.filter(isWanted).map(({ name }) => name);
-    const exclude = [...new Set(files.map(({ name }) => name))].filter((name) => !wanted.includes(name));
-    for (const name of wanted) claimed.add(name);
-    if (reason || wanted.length === 0) return [];
-    const own = sources[0]?.own ?? '';
-    return {
-      format: format.id,
-      ...(format.multilingual
-        ? { source: commonFolder(sources.map(({ path }) => path)) + own }
-        : { source: own, target: family.target }),
-      ...(exclude.length > 0 && { exclude }),
-      ...(Object.keys(options).length > 0 && { options }),
-    };
-  });
+    const [best] = catalogs.sort((a, b) => b.rank - a.rank);
+    const strays = new Set(catalogs.flatMap(({ ids }) => [...ids.difference(best?.ids ?? ids)])).size;
+    if (strays > 0) {
+      const reason = `With no template, ${best?.files[0]?.own} serves as one. Messages that only other languages have: ${strays}.`;
+      this.#skipped.push({ path: this.#family.target, reason });
+    }
+    return best?.files ?? [];
+  }
+
+  /** One group of source files, or two where both `en.lproj` and `Base.lproj` hold some. */
+  #sourceGroups(): Found[][] {
+    const { format, members, target } = this.#family;
+    const [unnamed, exact] = [this.#inLanguage(undefined), this.#inLanguage(this.#sourceLang)];
+    // Apple reads the language's own folder before Base; elsewhere the default file has the full set.
+    const groups = (format.companion ? [exact, unnamed] : [this.#prefersOwn(unnamed, exact) ? exact : unnamed]).filter(
+      ({ length }) => length > 0,
+    );
+    if (groups.length > 0) return groups;
+    if (format.bilingual) return [this.#fullestTranslation()];
+    const related = members.filter(({ lang }) => !!lang && baseLanguage(lang) === baseLanguage(this.#sourceLang));
+    const nearest = related.filter(
+      ({ own }) => own === (related.find(({ lang }) => lang === 'en-US') ?? related[0])?.own,
+    );
+    if (nearest.length === 0 && languagesOf(this.#family).size > 1)
+      this.#skipped.push({ path: target, reason: `It has no file in the source language, ${this.#sourceLang}.` });
+    return nearest.length > 0 ? [nearest] : [];
+  }
+
+  /** The language of a bilingual file whose name does not say that it holds a translation. */
+  #heldLanguage([first, ...others]: readonly Found[]): string | undefined {
+    if (!first || first.lang || others.length > 0 || first.path.endsWith('.pot')) return undefined;
+    const lang = first.format.bilingual?.languageOf(textOf(this.#listing, first.path));
+    return lang && this.#inLanguage(lang).length === 0 ? lang : undefined;
+  }
+
+  channels(): Channel[] {
+    const { format, members, target } = this.#family;
+    const translated = new Set(members.filter(({ lang }) => lang && lang !== this.#sourceLang).map(fileNameOf));
+    const claimed = new Set<string>();
+    return this.#sourceGroups().flatMap((sources) => {
+      const { own = '', lang } = sources[0] ?? {};
+      const holds = this.#heldLanguage(sources);
+      const files = sources.map((source) => ({
+        name: fileNameOf(source),
+        entries: this.#entriesOf(source, holds ?? source.lang),
+      }));
+      // A default folder also holds colours, sizes and keys for services, none of which need leave the machine.
+      const isMixedFolder =
+        !lang && own.includes('{file}') && !format.multilingual && !format.companion && !format.bilingual;
+      const isWanted = ({ name, entries }: (typeof files)[number]): boolean =>
+        !claimed.has(name) &&
+        !format.untranslatedFiles?.test(name) &&
+        (!isMixedFolder || entries.length > 0 || translated.has(name));
+      const wanted = new Set(files.filter(isWanted).map(({ name }) => name));
+      for (const name of wanted) claimed.add(name);
+      if (wanted.size === 0) return [];
+      const folder =
+        own.startsWith('{file}') && (format.multilingual || target.startsWith('{file}'))
+          ? commonFolder(sources.map(({ path }) => path))
+          : '';
+      const exclude = [...new Set(files.map(({ name }) => name)).difference(wanted)].map((name) =>
+        name.slice(folder.length),
+      );
+      const texts = files.flatMap(({ entries }) =>
+        entries.flatMap(({ message, rules }) => (rules.syntax ? [] : textsOf(message))),
+      );
+      const syntax = format.guessSyntax?.(texts);
+      const options = { ...this.#options, ...(syntax && { syntax }) };
+      return {
+        format: format.id,
+        source: folder + own,
+        ...(!format.multilingual && { target: folder + target }),
+        ...(holds && { sourceHolds: holds }),
+        ...(exclude.length > 0 && { exclude }),
+        ...(Object.keys(options).length > 0 && { options }),
+      };
+    });
+  }
 }
 
 /** Names each channel for its format and, where that is not enough, for the folder that sets it apart. */
@@ -205,10 +232,10 @@ export function detectChannels(
   listing: FileListing,
   known: Partial<Pick<Config, 'sourceLang' | 'channels'>> = {},
 ): Detection {
-  const families = findFamilies(listing.paths.toSorted());
-  const sourceLang = known.sourceLang ?? findSourceLanguage(families, listing);
   const skipped: SkippedFile[] = [];
-  const found = families.flatMap((family) => channelsOf(family, sourceLang, listing, skipped));
+  const families = findFamilies(listing, skipped);
+  const sourceLang = known.sourceLang ?? findSourceLanguage(families, listing);
+  const found = families.flatMap((family) => new ChannelFinder(family, sourceLang, listing, skipped).channels());
   const channels = nameChannels(found, Object.keys(known.channels ?? {}));
 
   const layout = new Layout(
@@ -217,7 +244,7 @@ export function detectChannels(
   );
   const inside = [...layout.sources.values()]
     .filter(({ set }) => set.format.multilingual)
-    .flatMap(({ path, set }) => set.format.parse(textOf(listing, path) ?? '', sourceLang, {}).languages ?? []);
+    .flatMap(({ path, set }) => set.format.parse(textOf(listing, path), sourceLang, {}).languages ?? []);
   const languages = new Set([...layout.languages, ...inside].filter((lang) => lang !== sourceLang));
   unifyChinese(layout, languages);
   return { sourceLang, languages: [...languages].sort(), channels, skipped };

@@ -1,6 +1,6 @@
 import { McpToolError } from '../errors.ts';
 import { FormatError, type Translation } from '../formats/format.ts';
-import { decodeFile, encodeFile, type TextFile } from '../formats/shared/text-file.ts';
+import { decodeFile, encodeFile, isUnicode, type TextFile, utf8File } from '../formats/shared/text-file.ts';
 import { assertLocaleFileSize } from '../limits.ts';
 import { isEmpty, type Message, sameMessage } from '../message/message.ts';
 import { type Bundle, freshStamp, type Target } from './bundle.ts';
@@ -14,11 +14,12 @@ export function unverified(path: string, reason: string): McpToolError {
   });
 }
 
-/** A new target file, in the encoding of its source. */
-export const emptyTargetFile = (bundle: Bundle, lang: string): TextFile => ({
-  ...bundle.file,
-  text: bundle.source.emptyTarget(lang),
-});
+/** A new target file, in the encoding of its source unless that is a legacy one. */
+export function emptyTargetFile({ file, source, layout, place }: Bundle, lang: string): TextFile {
+  const text = source.emptyTarget(lang, layout.codeOf(place.set, lang));
+  if (!isUnicode(file)) return utf8File(text.replace(/^(<\?xml[^>]*\sencoding\s*=\s*["'])[^"']+/, '$1UTF-8'));
+  return { ...file, text, hasBom: file.hasBom && !(file.encoding === 'utf-8' && place.set.format.charset?.forbidsBom) };
+}
 
 /** Reads the new bytes as any later reader will: the given messages must be there, and all others as they were. */
 function verify(
@@ -29,7 +30,7 @@ function verify(
 ): Map<string, Translation> {
   let reread: Map<string, Translation>;
   try {
-    reread = bundle.source.read(decodeFile(bytes).text, target.lang);
+    reread = bundle.source.read(decodeFile(bytes, bundle.place.set.format.charset).text, target.lang);
   } catch (error) {
     throw error instanceof FormatError ? unverified(target.path, error.message) : error;
   }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { McpInputError, McpToolError } from '../errors.ts';
 import { FormatError } from '../formats/format.ts';
+import { formatOfPath } from '../formats/index.ts';
 import { assertDecoded, decodeFile, encodeFile, lineFinder, type TextFile } from '../formats/shared/text-file.ts';
 
 /** A repository's files by path: a checkout on disk, or a project on the server. Writes are held until committed. */
@@ -31,7 +32,7 @@ export function located<Result>(path: string, text: string, parse: () => Result)
 }
 
 export function toTextFile(path: string, bytes: Uint8Array): TextFile {
-  const file = decodeFile(bytes);
+  const file = decodeFile(bytes, formatOfPath(path)?.charset);
   located(path, file.text, () => assertDecoded(file, bytes));
   return file;
 }

@@ -27,6 +27,8 @@ export interface SourcePlace {
   name: string;
   /** The target files that exist, by language. */
   targets: Map<string, string>;
+  /** The language of the translations in a bilingual file. Unless that is the source's, it is its own target. */
+  ownLang?: string | undefined;
 }
 
 /** What a path is to the project, judging by its name alone. */
@@ -67,8 +69,8 @@ function matchersOf(config: Config): Matcher[] {
     const main = formatById(channel.format);
     const isListed = nameMatcher(channel.exclude ?? []);
     return withCompanion(main).map((format) => {
-      const [source = '', target = ''] = [channel.source, channel.target ?? channel.source].map(
-        (pattern) => pattern.slice(0, -main.extension.length) + format.extension,
+      const [source = '', target = ''] = [channel.source, channel.target ?? channel.source].map((pattern) =>
+        format === main ? pattern : pattern.slice(0, -main.extension.length) + format.extension,
       );
       const isExcluded = (name: string): boolean =>
         isListed(name) || /(^|\/)\./.test(name) || !!format.untranslatedFiles?.test(name);
@@ -91,15 +93,17 @@ export class Layout {
   /** The languages that the configuration lists or that have a file. */
   readonly languages: string[];
   readonly #matchers: Matcher[];
+  readonly #paths: Set<string>;
   /** How each channel's paths already spell each language. */
   readonly #codes = new Map<string, Map<string, string>>();
 
   constructor(config: Config, paths: Iterable<string> = []) {
     this.config = config;
     this.#matchers = matchersOf(config);
+    this.#paths = new Set(paths);
     const others: string[] = [];
     const owners = new Map<string, string>();
-    for (const path of [...paths].filter((each) => !each.startsWith(STATE_FOLDER)).sort()) {
+    for (const path of [...this.#paths].filter((each) => !each.startsWith(STATE_FOLDER)).sort()) {
       const role = this.roleOf(path);
       if (role?.kind !== 'source') {
         others.push(path);
@@ -113,26 +117,38 @@ export class Layout {
         });
       }
       owners.set(target, path);
-      this.sources.set(path, { path, set: role.set, name: role.name, targets: new Map() });
+      this.#addSource({ path, set: role.set, name: role.name, targets: new Map() });
     }
     for (const path of others) this.#pair(path);
     const found = [...this.#codes.values()].flatMap((codes) => [...codes.keys()]);
     this.languages = [...new Set([...config.languages, ...found])].filter((lang) => lang !== config.sourceLang).sort();
   }
 
+  #addSource(place: SourcePlace): void {
+    const { path, set } = place;
+    this.sources.set(path, place);
+    const role = set.format.bilingual && this.#asTarget(path);
+    const named = role?.kind === 'target' && role.sourcePath === path ? role : undefined;
+    place.ownLang = set.channel.sourceHolds ?? named?.lang;
+    if (place.ownLang && place.ownLang !== this.config.sourceLang)
+      this.#addTarget(place, place.ownLang, named?.code ?? set.format.spellLang(place.ownLang, []), path);
+  }
+
+  #addTarget({ set, targets }: SourcePlace, lang: string, code: string, path: string): void {
+    targets.set(lang, path);
+    this.#codes.set(set.channelId, (this.#codes.get(set.channelId) ?? new Map()).set(lang, code));
+  }
+
   #pair(path: string): void {
     const role = this.roleOf(path);
     if (role?.kind !== 'target') return;
-    const { lang, code, sourcePath, set } = role;
+    const { lang, code, sourcePath } = role;
     const source = this.sources.get(sourcePath);
     const twin = source?.targets.get(lang);
     if (lang === this.config.sourceLang) this.unpaired.push({ path, reason: 'It is in the source language.' });
     else if (!source) this.unpaired.push({ path, reason: `Its source, ${sourcePath}, does not exist.` });
     else if (twin) this.unpaired.push({ path, reason: `${twin} already holds ${lang}.` });
-    else {
-      source.targets.set(lang, path);
-      this.#codes.set(set.channelId, (this.#codes.get(set.channelId) ?? new Map()).set(lang, code));
-    }
+    else this.#addTarget(source, lang, code, path);
   }
 
   get sets(): FileSet[] {
@@ -152,12 +168,25 @@ export class Layout {
   }
 
   #asSource(path: string): Role | undefined {
-    for (const { set, source, isExcluded } of this.#matchers) {
+    for (const matcher of this.#matchers) {
+      const { set, source, isExcluded } = matcher;
       const match = source.exec(path);
       const name = match?.groups?.file ?? '';
-      if (match && !isExcluded(name)) return { kind: 'source', set, name, sourcePath: path };
+      if (match && !isExcluded(name) && !this.#isTranslation(path, matcher))
+        return { kind: 'source', set, name, sourcePath: path };
     }
     return undefined;
+  }
+
+  /** `{file}.resx` also matches `Form.de.resx`. */
+  #isTranslation(path: string, { set, target }: Matcher): boolean {
+    const { lang: code, file } = target.exec(path)?.groups ?? {};
+    const lang = code && file ? this.#langOf(set, code) : undefined;
+    const sourcePath = fillPattern(set.source, file ?? '');
+    const { languages, sourceLang } = this.config;
+    return (
+      !!lang && sourcePath !== path && (lang === sourceLang || languages.includes(lang) || this.#paths.has(sourcePath))
+    );
   }
 
   #asTarget(path: string): Role | undefined {

@@ -1,30 +1,61 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FormatError } from '../../src/formats/format.ts';
-import { FORMATS, withCompanion } from '../../src/formats/index.ts';
+import { FORMATS, formatById, withCompanion } from '../../src/formats/index.ts';
+import { attempt } from '../../src/message/pattern.ts';
+import { SourceMessage } from '../../src/message/source-message.ts';
 import { mergeText } from '../../src/repo/merge-text.ts';
 import { AWKWARD_TEXTS, SAMPLES } from '../support/samples.ts';
 
-const RUNS = { seed: 20270102, numRuns: 150 };
+const RUNS = { seed: 20270102, numRuns: Number(process.env.PROPERTY_RUNS ?? 100) };
 const NAMES = ['a', 'b', 'c', 'd', 'e'];
-const FRAGMENTS = [...Array.from(`'"\\\n\t @?%<>&;=/*#é🌱`), '  ', ']]>', '\\u', '$&', 'word', ...AWKWARD_TEXTS];
-
-const text = fc.array(fc.constantFrom(...FRAGMENTS), { minLength: 1, maxLength: 6 }).map((parts) => parts.join(''));
-const variants = [
-  ...FORMATS.flatMap(withCompanion).map((format) => [format.id, format, {}]),
-  ['arb with escaping', FORMATS[0], { useEscaping: true }],
+const FRAGMENTS = [
+  ...Array.from(`'"\\\n\t @?%<>&;=/*#é🌱|:-$[!`),
+  '  ',
+  ']]>',
+  '\\u',
+  '$&',
+  'word',
+  '{0}',
+  '{a}',
+  "'{'",
+  '<b>',
+  '</b>',
+  ...AWKWARD_TEXTS,
 ];
 
-describe.each(variants)('%s', (_, format, options) => {
-  const sourceText = SAMPLES[format.id](NAMES);
+const anyText = fc.array(fc.constantFrom(...FRAGMENTS), { minLength: 1, maxLength: 6 }).map((parts) => parts.join(''));
+const variants = [
+  ...FORMATS.flatMap(withCompanion).map((format) => [format.id, format, {}, format.id]),
+  ['arb with escaping', formatById('arb'), { useEscaping: true }, 'arb'],
+  ['xliff 2.0', formatById('xliff'), {}, 'xliff2'],
+];
+
+function isHandled(work, text) {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    return error.offset >= 0 && error.offset <= text.length;
+  }
+  return true;
+}
+
+describe.each(variants)('%s', (_, format, options, sample) => {
+  const sourceText = SAMPLES[sample](NAMES);
   const source = format.parse(sourceText, 'en', options);
   const empty = source.emptyTarget('cs');
   const messagesIn = (target) => new Map(Array.from(source.read(target, 'cs'), ([id, { message }]) => [id, message]));
   const groups = [...Map.groupBy(source.entries, ({ id, group }) => group ?? id).values()];
-  const messageFor = ({ message }) =>
-    typeof message === 'string'
-      ? text
-      : fc.record({ one: text, few: text, other: text }, { noNullPrototype: true, requiredKeys: ['other'] });
+  /** Any answer that the format's syntax reads, as a plan would take it. */
+  const messageFor = ({ message, rules }) => {
+    const analysed = new SourceMessage(message, rules, format.syntax(options));
+    const text = anyText.filter((each) => attempt(() => analysed.parse({ other: each }) && analysed.parse(each)));
+    const forms = format.id === 'vue' ? { one: text, other: text } : { one: text, few: text, other: text };
+    const requiredKeys = format.id === 'vue' ? ['one', 'other'] : ['other'];
+    const answer = typeof message === 'string' ? text : fc.record(forms, { noNullPrototype: true, requiredKeys });
+    return answer.map((each) => analysed.normalize(each, 'cs'));
+  };
   const editsOf = (some) =>
     fc
       .subarray(some)
@@ -68,22 +99,41 @@ describe.each(variants)('%s', (_, format, options) => {
     );
   });
 
+  test('a damaged target that is still read can be written to without a crash', async () => {
+    await fc.assert(
+      fc.property(
+        edits,
+        edits,
+        fc.nat(),
+        fc.nat(6),
+        fc.constantFrom('', ...FRAGMENTS),
+        (first, second, place, length, insert) => {
+          const whole = source.write(empty, 'cs', first);
+          const start = place % (whole.length + 1);
+          const damaged = whole.slice(0, start) + insert + whole.slice(start + length);
+          const work = () => {
+            source.read(damaged, 'cs');
+            source.write(damaged, 'cs', second);
+          };
+          expect(isHandled(work, damaged)).toBe(true);
+        },
+      ),
+      RUNS,
+    );
+  });
+
   test('a damaged file is read or refused with a place, and never crashes the parser', async () => {
     const place = fc.nat(sourceText.length - 1);
     await fc.assert(
       fc.property(
         place,
         fc.nat(12),
-        fc.constantFrom('', '{', '}', '[', ',', '<a>', '</', ...FRAGMENTS),
+        fc.constantFrom('', '{', '}', '[', ',', '<a>', '</', '&x', '*x', 'msgstr', '\r', ...FRAGMENTS),
         (start, length, insert) => {
           const damaged = sourceText.slice(0, start) + insert + sourceText.slice(start + length);
-          try {
-            format.parse(damaged, 'en', options);
-            source.read(damaged, 'cs');
-          } catch (error) {
-            return error instanceof FormatError && error.offset >= 0 && error.offset <= damaged.length;
-          }
-          return true;
+          expect(isHandled(() => format.parse(damaged, 'en', options), damaged)).toBe(true);
+          expect(isHandled(() => format.outline(damaged), damaged)).toBe(true);
+          expect(isHandled(() => source.read(damaged, 'en'), damaged)).toBe(true);
         },
       ),
       { ...RUNS, numRuns: 600 },

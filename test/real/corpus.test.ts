@@ -1,20 +1,33 @@
 // Real apps' locale files, from the folder that WORDFERRY_CORPUS names. docs/development.md has its layout.
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
 import i18next from 'i18next';
+import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, test } from 'vitest';
+import { printPattern } from '../../src/message/pattern.ts';
+import { SourceMessage } from '../../src/message/source-message.ts';
+import { syntaxById } from '../../src/message/syntaxes/index.ts';
+import { marked } from '../support/client.ts';
 import { Folder, pushedApp } from '../support/folder.ts';
-import { aapt2Errors, readStrings, readStringsdict } from '../support/judges.ts';
+import {
+  aapt2Errors,
+  fluentFormatter,
+  readPo,
+  readProperties,
+  readQt,
+  readResx,
+  readStrings,
+  readStringsdict,
+  readYaml,
+  xpath,
+} from '../support/judges.ts';
 
 const CORPUS = process.env.WORDFERRY_CORPUS;
-const apps = CORPUS
-  ? JSON.parse(readFileSync(join(CORPUS, 'locales/index.json'), 'utf8')).filter(({ dir }) =>
-      /^(arb|android|strings|xcstrings|i18next)-/.test(dir),
-    )
-  : [];
+const apps = CORPUS ? JSON.parse(readFileSync(join(CORPUS, 'locales/index.json'), 'utf8')) : [];
 
-test.runIf(CORPUS)('the corpus has apps in the formats that are read', () => {
+test.runIf(CORPUS)('the corpus has apps', () => {
   expect(apps.length).toBeGreaterThan(0);
 });
 
@@ -47,6 +60,42 @@ function removedLines(before, after) {
     .flatMap(({ value }) => value.split('\n').filter((line) => /\w/.test(line)));
 }
 
+/** Lines that held a place for a translation, or marked one as unfinished. */
+const EMPTY_PLACE =
+  /"state" : |: ""$|: \{\}?$|^<resources|^msgstr\S* ""$|^#, fuzzy|^#\| |^\s*\S+:$|type="unfinished"|<numerusform><\/numerusform>/;
+
+/** `marked`, but before a final line break, and with each plural inside a text given the language's forms. */
+const translatorInto = (lang) => (item) => {
+  const { source, pluralCategories } = item;
+  if (typeof source !== 'string' || !pluralCategories || !/, plural,|->/.test(source)) {
+    const message = marked(item);
+    const moved = (text) => text.replace(/(\n+) ёж$/, ' ёж$1');
+    return typeof message === 'string'
+      ? moved(message)
+      : Object.fromEntries(Object.entries(message).map(([name, text]) => [name, moved(text)]));
+  }
+  const analysed = new SourceMessage(source, {}, syntaxById(source.includes('->') ? 'fluent' : 'icu'));
+  const withForms = (pattern) =>
+    pattern.map((part) => {
+      if (part.type !== 'plural') return part;
+      const exact = [...part.cases].filter(([name]) => name.startsWith('='));
+      return {
+        ...part,
+        cases: new Map([
+          ...exact,
+          ...analysed.categoriesFor(lang, part).map((name) => [name, withForms(part.cases.get('other'))]),
+        ]),
+      };
+    });
+  return printPattern([...withForms(analysed.pattern), ' ёж'], analysed.syntax);
+};
+
+const formsOf = (message) => (typeof message === 'string' ? [message] : Object.values(message));
+const unless = (done, isRight) => done.filter((item) => !isRight(item)).map(({ key }) => key);
+const fileOf = (folder, expression) =>
+  folder.path(Object.keys(folder.snapshot()).find((path) => !path.startsWith('.') && expression.test(path)));
+const codeOf = (lang) => lang.replace('-', '[-_]');
+
 /** Each returns what its platform's own reader objects to, or gets wrong, in the files of `lang`. */
 const JUDGES = {
   android: (folder, app) => aapt2Errors(folder.path(dirname(dirname(app.sourceFile)))),
@@ -78,6 +127,73 @@ const JUDGES = {
       })
       .map(({ key }) => key);
   },
+  json(folder, _, lang, done) {
+    const texts = lang && JSON.parse(readFileSync(fileOf(folder, new RegExp(`/${codeOf(lang)}.json`)), 'utf8'));
+    return unless(done, ({ key }) => JSON.stringify(new IntlMessageFormat(texts[key], lang).getAst()).includes('ёж'));
+  },
+  chrome(folder, _, lang, done) {
+    const messages = lang && JSON.parse(readFileSync(fileOf(folder, new RegExp(`/${codeOf(lang)}/`)), 'utf8'));
+    const defines = (key, name) =>
+      Object.keys(messages[key].placeholders ?? {}).some((each) => each.toLowerCase() === name.toLowerCase());
+    return unless(
+      done,
+      ({ key, message }) =>
+        messages[key].message === message &&
+        [...message.matchAll(/\$(\w+)\$/g)].every(([, name]) => defines(key, name)),
+    );
+  },
+  po(folder, _, lang, done) {
+    const texts = lang && readPo(fileOf(folder, new RegExp(`/${codeOf(lang)}/`)));
+    return unless(
+      done,
+      ({ key, context, message }) => String(texts[context ? `${context}\x04${key}` : key]) === String(formsOf(message)),
+    );
+  },
+  yaml(folder, _, lang, done) {
+    const texts = lang && readYaml(fileOf(folder, new RegExp(`/${lang}.yml`)))[lang];
+    const find = (node, key) =>
+      node?.[key] ??
+      Object.keys(node ?? {}).flatMap(
+        (name) => (key.startsWith(`${name}.`) && find(node[name], key.slice(name.length + 1))) || [],
+      )[0];
+    return unless(done, ({ key, message }) => isDeepStrictEqual(find(texts, key), message));
+  },
+  properties(folder, _, lang, done) {
+    const values = lang && readProperties(fileOf(folder, new RegExp(`_${codeOf(lang)}.properties`)));
+    const shown = (message) => message.replace(/\{0[^}]*\}/g, '7').replaceAll('{1}', 'B');
+    return unless(done, ({ key, message }) =>
+      /\{\d/.test(message) ? values[key].formatted === shown(message) : values[key].text === message,
+    );
+  },
+  xliff(folder, _, lang, done) {
+    const file = lang && fileOf(folder, new RegExp(`\\.${lang}.xlf`));
+    const targets = '//*[local-name()="target" and contains(., "ёж")]';
+    return !lang || Number(xpath(file, `count(${targets})`)) === done.length
+      ? []
+      : ['The number of new targets differs.'];
+  },
+  resx(folder, _, lang, done) {
+    const texts = new Map(
+      [...new Set(done.map(({ file }) => file))].map((file) => [
+        file,
+        readResx(folder.path(file.replace('.resx', `.${lang}.resx`))),
+      ]),
+    );
+    return unless(done, ({ file, key, message }) => texts.get(file)[key].replaceAll('\r\n', '\n') === message);
+  },
+  fluent(folder, app, lang, done) {
+    const format = lang && fluentFormatter(readFileSync(fileOf(folder, new RegExp(`/${lang}/`)), 'utf8'), lang);
+    const names = folder.read(app.sourceFile).matchAll(/\$(\w+)/g);
+    const args = Object.fromEntries(Array.from(names, ([, name]) => [name, 2]));
+    return unless(done, ({ key }) => key.startsWith('-') || format(key, args).includes('ёж'));
+  },
+  qt(folder, _, lang, done) {
+    const texts = lang && readQt(fileOf(folder, new RegExp(`_${codeOf(lang)}.ts`))).texts;
+    return unless(
+      done,
+      ({ key, context, message }) => String(texts[`${key}::${context}`] ?? texts[key]) === String(formsOf(message)),
+    );
+  },
   arb: (folder, app, lang, done) =>
     done.filter(({ key }) => !folder.json(app.sourceFile.replace('_en', `_${lang}`))[key].includes('ёж')),
   xcstrings: (folder, app, lang, done) =>
@@ -100,7 +216,8 @@ describe.runIf(CORPUS).each(apps)('$dir', (app) => {
   test('completing an existing and a new language changes only those entries, and native readers accept them', async () => {
     const fresh = copyOf(app);
     // Every app but the catalogs has Russian and Arabic, or one of them; without its files, Arabic is new.
-    for (const path of Object.keys(fresh.snapshot()).filter((each) => /[/_-]ar[/.]/.test(each))) fresh.remove(path);
+    for (const path of Object.keys(fresh.snapshot()).filter((each) => /[/_.-]ar(_SA)?[/.]/.test(each)))
+      fresh.remove(path);
     const { folder, project } = await pushedApp(fresh);
     const before = folder.snapshot();
     const judge = JUDGES[app.dir.split('-')[0]];
@@ -114,7 +231,7 @@ describe.runIf(CORPUS).each(apps)('$dir', (app) => {
 
     await project.call('add_locale', { targetLang: 'ar' });
     const done = {};
-    for (const lang of [...existing, 'ar']) done[lang] = await project.complete(lang);
+    for (const lang of [...existing, 'ar']) done[lang] = await project.complete(lang, translatorInto(lang));
     await folder.ok('pull');
 
     // The pulled files, as a new project that knows nothing of the first reads them.
@@ -134,18 +251,26 @@ describe.runIf(CORPUS).each(apps)('$dir', (app) => {
       );
       if (!done[lang]) continue;
       expect(await reread.project.locale(lang)).toMatchObject({ missing: 0, stale: 0, invalid: 0 });
-      expect(await judge(folder, app, lang, done[lang], items)).toEqual(objectedBefore);
+      const contexts = new Map(items.map(({ guid, context }) => [guid, context]));
+      const applied = done[lang].map((item) => ({ ...item, context: contexts.get(item.id) }));
+      expect(await judge(folder, app, lang, applied, items)).toEqual(objectedBefore);
     }
 
     // A line may go only where an entry that was already there has been rewritten.
     const rewritten = Object.values(done)
       .flat()
       .filter(({ previous }) => previous !== undefined);
+    const linesOf = (text) => text.split('\n').length + Math.floor(text.length / 60);
     const allowance = rewritten.reduce(
-      (sum, { previous }) => sum + (typeof previous === 'string' ? 1 : Object.keys(previous).length),
+      (sum, { previous }) => sum + formsOf(previous).reduce((lines, text) => lines + linesOf(text), 0),
       0,
     );
-    const removed = removedLines(before, after).filter((line) => !/"state" : |: ""$|: \{\}?$|^<resources/.test(line));
-    expect(removed.length).toBeLessThanOrEqual(allowance);
+    const removed = removedLines(before, after).filter((line) => !EMPTY_PLACE.test(line));
+    // An XLIFF target that only repeats its source is an empty place too.
+    const copies =
+      app.format === 'xliff'
+        ? done[existing[0]].reduce((sum, { source }) => sum + linesOf(formsOf(source).join()), 0)
+        : 0;
+    expect(removed.slice(allowance + copies, allowance + copies + 20)).toEqual([]);
   });
 });

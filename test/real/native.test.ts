@@ -20,7 +20,7 @@ async function translated(files, texts = TEXTS) {
 }
 
 /** The listing indents the lines of a text after its first. */
-const listed = (text) => `"${text.replaceAll('\n', '\n      ')}"`;
+const listed = (text) => `"${text.replace(/\n(?!\n)/g, '\n      ')}"`;
 
 test.each([
   ['plain', (name) => `<string name="${name}">Text</string>`],

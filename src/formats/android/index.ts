@@ -14,7 +14,7 @@ import {
 import { byId } from '../shared/blocks.ts';
 import { type Commented, commentText, readsAsDescription, setComment } from '../shared/comments.ts';
 import { applySplices, lineEndOf } from '../shared/splices.ts';
-import { elementsOf, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { elementsOf, styleIn, XML_CHARSET, type XmlElement } from '../shared/xml-tree.ts';
 import { placeValuesFile, readQualifier, spellQualifier } from './qualifiers.ts';
 import { declareNamespaces, decodeForms, kindOf, parseResources, type Resources, resourceId } from './resources.ts';
 import { decodeText, isArgument, isReference, newSpelling, openingTag, type Spelling } from './text.ts';
@@ -184,6 +184,7 @@ export const android: Format = {
   id: 'android',
   title: 'Android XML',
   extension: '.xml',
+  charset: XML_CHARSET,
   syntax: () => androidSyntax,
   parse: (text) => new AndroidFile(text),
   outline: (text) => parseResources(text).block,

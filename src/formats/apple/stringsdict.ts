@@ -12,7 +12,7 @@ import {
 } from '../format.ts';
 import { editBlock, type Style } from '../shared/blocks.ts';
 import { applySplices, indentAt, lineEndOf, replaceSpan, type Splice } from '../shared/splices.ts';
-import { setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { setContent, styleIn, XML_CHARSET, type XmlElement } from '../shared/xml-tree.ts';
 import { inLproj } from './lproj.ts';
 import {
   type Dict,
@@ -249,6 +249,7 @@ export const stringsdict: Format = {
   id: 'stringsdict',
   title: 'Apple .stringsdict',
   extension: '.stringsdict',
+  charset: XML_CHARSET,
   syntax: () => appleSyntax,
   parse: (text) => new StringsdictFile(text || emptyPlist('\n')),
   outline: (text) => parsePlist(text).block,

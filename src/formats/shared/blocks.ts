@@ -23,6 +23,10 @@ export interface Block<Item extends Member = Member> {
   expansion?: [string, string] | undefined;
   /** The block is the whole file, with no brackets and no indentation. */
   isBare?: true;
+  /** Blank lines part its members, where it has too few to show that. */
+  isSpaced?: true;
+  /** The members' indentation, where their lines do not show it. */
+  indent?: string;
 }
 
 export interface Style {
@@ -81,10 +85,13 @@ export function editBlock(text: string, block: Block, edit: BlockEdit, style: St
   const { lineEnd } = style;
   const [first] = members;
   const outerIndent = block.isBare ? '' : indentAt(text, open);
-  const isOneLine = !block.isBare && (first ? !text.slice(open, close).includes('\n') : lineEnd === '');
+  const isOneLine =
+    !block.isBare && block.indent === undefined && (first ? !text.slice(open, close).includes('\n') : lineEnd === '');
   const last = members.at(-1);
-  const indent = last ? indentAt(text, last.bodyStart ?? last.start) : block.isBare ? '' : outerIndent + style.unit;
-  const blankLine = (isSpaced(text, block) ?? edit.isSpaced) ? lineEnd : '';
+  const indent =
+    block.indent ??
+    (last ? indentAt(text, last.bodyStart ?? last.start) : block.isBare ? '' : outerIndent + style.unit);
+  const blankLine = (isSpaced(text, block) ?? edit.isSpaced ?? block.isSpaced) ? lineEnd : '';
   const oneLineGap = gapsOf(text, members)[0] ?? separator + (lineEnd || text[open] === ' ' ? ' ' : '');
   const gap = isOneLine ? oneLineGap : separator + blankLine + lineEnd + indent;
 

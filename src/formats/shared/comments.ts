@@ -17,6 +17,10 @@ const NOT_A_DESCRIPTION =
 
 export const commentText = (comment: string): string => comment.replace(/\s+/g, ' ').trim();
 
+/** A comment's text, unless it is a heading or a licence. */
+export const describedBy = (comment: string): string | undefined =>
+  NOT_A_DESCRIPTION.test(comment) ? undefined : commentText(comment) || undefined;
+
 /** Whether this text, written as a comment above an entry, is read back as its description. */
 export const readsAsDescription = (text: string): boolean =>
   text === commentText(text) && !NOT_A_DESCRIPTION.test(text);

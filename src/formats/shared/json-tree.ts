@@ -8,7 +8,7 @@ export interface JsonObject extends Span {
   type: 'object';
   members: JsonMember[];
   /** Built on first use, and only for a large object: a map for each small one would triple a catalog's memory. */
-  index?: Map<string, JsonMember>;
+  index?: Map<string, JsonMember> | undefined;
 }
 
 export interface JsonArray extends Span {

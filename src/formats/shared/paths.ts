@@ -1,15 +1,15 @@
-import { knownTag } from '../../message/languages.ts';
-import type { Placement } from '../format.ts';
+import { knownTag, normalizeTag } from '../../message/languages.ts';
+import type { Format, Placement } from '../format.ts';
 
 /** `pt-BR`, `pt_BR` or `pt-br`, as the channel's other languages are written. */
 export function spellLikeNeighbours(lang: string, neighbours: readonly string[], separator: '-' | '_'): string {
   const model = neighbours.find((code) => /[-_]/.test(code));
   const code = lang.replaceAll('-', model?.match(/[-_]/)?.[0] ?? separator);
-  return model && /[-_][a-z]/.test(model) ? code.toLowerCase() : code;
+  return model && /[-_][a-z]{2}/.test(model) ? code.toLowerCase() : code;
 }
 
 /** Files named for their language: `de.json`, `app_pt_BR.arb`, `common.de.json`. */
-export function placementsByName(path: string, extension: string): Placement[] {
+export function placementsByName(path: string, extension: string, readCode = knownTag): Placement[] {
   const stem = path.slice(0, -extension.length);
   const nameStart = stem.lastIndexOf('/') + 1;
   const starts = [
@@ -17,17 +17,33 @@ export function placementsByName(path: string, extension: string): Placement[] {
     ...Array.from(stem.slice(nameStart).matchAll(/[._-]/g), ({ index }) => nameStart + index + 1),
   ];
   return starts.flatMap((start) => {
-    const lang = knownTag(stem.slice(start));
+    const lang = readCode(stem.slice(start));
     return lang ? [{ own: path, target: `${stem.slice(0, start)}{lang}${extension}`, lang }] : [];
   });
 }
 
 /** Files in a folder named for their language: `de/common.json`, `de/views/live.json`. */
-export function placementsByFolder(path: string, extension: string): Placement[] {
+export function placementsByFolder(path: string, extension: string, readCode = knownTag): Placement[] {
   const folders = path.split('/').slice(0, -1);
   return folders.flatMap((folder, index) => {
-    const lang = knownTag(folder);
+    const lang = readCode(folder);
     const pattern = (code: string): string => [...folders.slice(0, index), code, `{file}${extension}`].join('/');
     return lang ? [{ own: pattern(folder), target: pattern('{lang}'), lang }] : [];
   });
 }
+
+/** A file with no language in its name, whose translations add one: `messages.xlf` and `messages.de.xlf`. */
+export const templatePlacement = (path: string, separator: string): Placement => ({
+  own: path,
+  target: path.replace(/\.\w+$/, `${separator}{lang}$&`),
+  lang: undefined,
+});
+
+export const isInLocaleFolder = (pattern: string): boolean =>
+  /locale|i18n|l10n|(?<!\{)lang|translation|messages|strings/i.test(pattern);
+
+/** Paths name languages by their tags, with this separator unless the channel shows another. */
+export const languageCodes = (separator: '-' | '_'): Pick<Format, 'readLang' | 'spellLang'> => ({
+  readLang: normalizeTag,
+  spellLang: (lang, neighbours) => spellLikeNeighbours(lang, neighbours, separator),
+});

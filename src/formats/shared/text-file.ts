@@ -1,38 +1,78 @@
-import { Buffer } from 'node:buffer';
-import { FormatError } from '../format.ts';
-
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+import { Buffer, isAscii, isUtf8 } from 'node:buffer';
+import { McpInputError } from '../../errors.ts';
+import { canEncode, decodeLegacy, encodeLegacy, isKnownCharset } from '../../message/charsets.ts';
+import { type Charset, FormatError } from '../format.ts';
 
 /** A file's text, with what it takes to save it again as it was. */
 export interface TextFile {
   text: string;
-  encoding: Encoding;
+  /** `utf-8`, `utf-16le`, `utf-16be`, or a legacy encoding as the file names it. */
+  encoding: string;
   hasBom: boolean;
+  escape?: Charset['escape'];
 }
 
 const BOM = '\ufeff';
 
+export const isUnicode = ({ encoding }: TextFile): boolean => /^utf-(8|16le|16be)$/.test(encoding);
+
 /** Xcode saved `.strings` as UTF-16, with or without a BOM. Every format here starts with an ASCII character. */
-function encodingOf([first, second]: Uint8Array): Encoding {
+function encodingOf([first, second]: Uint8Array): string {
   if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
   return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
 }
 
 /** Also gives a text for invalid bytes, so that their line can be named; see `assertDecoded`. */
-export function decodeFile(bytes: Uint8Array): TextFile {
+export function decodeFile(bytes: Uint8Array, charset?: Charset): TextFile {
   const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding, { ignoreBOM: true, fatal: false }).decode(bytes);
   const hasBom = text.startsWith(BOM);
-  return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
+  const legacy = encoding === 'utf-8' && !hasBom ? charset?.of(text, isUtf8(bytes)) : undefined;
+  if (!legacy) return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
+  return {
+    text: isKnownCharset(legacy) ? decodeLegacy(bytes, legacy) : text,
+    encoding: legacy,
+    hasBom,
+    escape: charset?.escape,
+  };
 }
 
-export function encodeFile({ text, encoding, hasBom }: TextFile): Uint8Array {
+export function encodeFile(file: TextFile): Uint8Array {
+  const { text, encoding, hasBom, escape } = file;
+  if (!isUnicode(file)) {
+    const written = new Map<string, string>();
+    const write = (character: string): string => {
+      if (!written.has(character))
+        written.set(character, canEncode(character, encoding) ? character : (escape?.(character) ?? fail(character)));
+      return written.get(character) ?? character;
+    };
+    const fail = (character: string): never => {
+      throw new McpInputError(`A file in ${encoding} cannot hold "${character}".`, {
+        hints: ['Convert the file to UTF-8.'],
+      });
+    };
+    return encodeLegacy(text.replace(/[^\0-\x7f]/gu, write), encoding);
+  }
   const bytes = Buffer.from(hasBom ? BOM + text : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
+function assertLegacy({ text, encoding }: TextFile, bytes: Uint8Array): void {
+  const declaration = Math.max(0, text.indexOf(encoding));
+  if (!isKnownCharset(encoding))
+    throw new FormatError(`"${encoding}" is not a known encoding; save and declare the file as UTF-8.`, declaration);
+  if (isUtf8(bytes) && !isAscii(bytes))
+    throw new FormatError(`The file declares ${encoding} but is saved as UTF-8; declare that.`, declaration);
+  if (Buffer.compare(encodeLegacy(text, encoding), bytes) !== 0 || text.includes('\ufffd'))
+    throw new FormatError(
+      `This is not valid ${encoding}; save and declare the file as UTF-8.`,
+      Math.max(0, text.indexOf('\ufffd')),
+    );
+}
+
 /** A file that would not be saved as it was read must not be edited. */
 export function assertDecoded(file: TextFile, bytes: Uint8Array): void {
+  if (!isUnicode(file)) return assertLegacy(file, bytes);
   const offset = file.text.indexOf('\ufffd');
   if (offset >= 0 && Buffer.compare(encodeFile(file), bytes) !== 0) {
     throw new FormatError(`This is not valid ${file.encoding.toUpperCase()}; save the file as UTF-8.`, offset);

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError } from '../format.ts';
+import { type Charset, FormatError } from '../format.ts';
 import type { Block, Member, Style } from './blocks.ts';
 import type { Comment } from './comments.ts';
 import { indentAt, lineEndOf, type Span, type Splice } from './splices.ts';
@@ -30,6 +30,11 @@ export interface XmlDocument {
 
 export const isElement = (node: XmlNode): node is XmlElement => 'name' in node;
 export const isText = (node: XmlNode): node is XmlText => 'text' in node;
+
+export const XML_CHARSET: Charset = {
+  of: (text) => /^<\?xml[^>]*\sencoding\s*=\s*["'](?!utf-?(?:8|16))([^"']+)/i.exec(text)?.[1],
+  escape: (character) => `&#${character.codePointAt(0)};`,
+};
 
 const ENTITY_DECLARATION = /<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;
 const ENTITY_CHARACTERS = 2000;
@@ -62,10 +67,6 @@ export function parseXml(text: string, rootName: string): XmlDocument {
   };
 
   parser.on('error', (error) => fail(`Not well-formed XML: ${error.message.replace(/^\d+:\d+: /, '')}`));
-  parser.on('xmldecl', ({ encoding }) => {
-    if (encoding && !/^utf-?(8|16)/i.test(encoding))
-      fail(`The file declares ${encoding}; save and declare it as UTF-8.`);
-  });
   parser.on('doctype', (doctype) => declareEntities(doctype, parser, entities));
   parser.on('text', (value) => {
     characters += value.length;

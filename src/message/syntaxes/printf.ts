@@ -1,11 +1,8 @@
-import { withMarkup } from '../markup.ts';
-import { type Inline, isPlaceholder, type Placeholder, type Syntax, splitAt } from '../pattern.ts';
+// printf and its dialects. None takes the space flag: "100% sure" is prose far more often than it is `% s`.
+import { type Dialect, tokenSyntax } from './tokens.ts';
 
-// Neither takes the space flag: "100% sure" is prose far more often than it is `% s`.
-const JAVA =
-  /%(?:[%n]|(?:(?<position>\d+)\$)?[-#+0,(]*(?:[1-9]\d*)?(?:\.\d+)?(?<conversion>[tT][a-zA-Z]|[bBhHsScCdoxXeEfgGaA]))/g;
-const APPLE =
-  /%(?:%|(?<named>arg)|(?:(?<position>\d+)\$)?(?:#@(?<variable>[^@\s]+)@|[-#+0']*(?:[1-9]\d*)?(?:\.\d+)?(?<conversion>(?:hh|ll|[hlqLztj])?[dDiuUxXoOfFeEgGaA]|[@cCsSp])))/g;
+const WIDTH = String.raw`(?:[1-9]\d*)?(?:\.\d+)?`;
+const POSITION = String.raw`(?:(?<position>\d+)\$)?`;
 
 /** Conversions that read the same kind of argument are interchangeable. */
 function argumentKind(conversion: string): string {
@@ -15,59 +12,118 @@ function argumentKind(conversion: string): string {
   return conversion.toLowerCase();
 }
 
-function parseWith(expression: RegExp, text: string, variablesMove = false): Inline[] {
-  let nextPosition = 1;
-  const toPlaceholder = (match: RegExpExecArray): Placeholder | undefined => {
-    const { position, conversion, variable, named } = match.groups ?? {};
-    const spelling = match[0];
-    if (named) return { type: 'placeholder', name: named, format: 'integer', spelling, isNumber: true };
-    if (!conversion && !variable) return undefined;
-    const index = position ?? String(nextPosition++);
-    const name = variable && variablesMove ? `@${variable}` : index;
-    const format = variable ? `variable ${variable}` : argumentKind(conversion ?? '');
-    return { type: 'placeholder', name, format, spelling, isNumber: format === 'integer' };
+/** `body` is what follows the percent sign. */
+function printf(title: string, example: string, body: string, more: Partial<Dialect> = {}): Dialect {
+  return {
+    title,
+    example,
+    pattern: new RegExp(`%(?:(?<literal>%)|${body})`, 'g'),
+    escape: [/%/g, '%%'],
+    stray: [/%/, 'A "%" that starts no placeholder breaks the formatter; a percent sign is written "%%".'],
+    numbered: body.includes(POSITION) ? (spelling, position) => `%${position}$${spelling.slice(1)}` : undefined,
+    refine: ({ format }) => ({ format: argumentKind(format), isNumber: argumentKind(format) === 'integer' }),
+    ...more,
   };
-  return withMarkup(text, (part) => (part.includes('%') ? splitAt(part, expression, toPlaceholder) : [part]));
 }
 
-/** Only a text with placeholders goes through the formatter, so only there does a lone `%` do harm. */
-function strayPercent(expression: RegExp, text: string, source: readonly Placeholder[]): string | undefined {
-  if (source.length === 0 || !text.includes('%') || !text.replace(expression, '').includes('%')) return undefined;
-  return 'A "%" that starts no placeholder breaks the formatter; a percent sign is written "%%".';
-}
+const conversions = (letters: string, flags = '-#+0'): string =>
+  `${POSITION}[${flags}]*${WIDTH}(?<format>[${letters}])`;
 
-function mixedNumbering(text: string): string | undefined {
-  const placeholders = parseWith(APPLE, text).filter(isPlaceholder);
-  const ordinary = placeholders.filter(({ spelling }) => spelling !== '%arg' && !spelling.includes('#@'));
-  const numbered = ordinary.filter(({ spelling }) => spelling.includes('$'));
-  if (numbered.length === 0 || numbered.length === ordinary.length) return undefined;
-  return 'Numbered and unnumbered placeholders are mixed; number all of them, as in "%1$@".';
-}
+/** In C the size and the sign are part of the type, and a `*` takes an argument of its own. */
+const cFamily = (title: string, example: string, extra: string): Dialect =>
+  printf(
+    title,
+    example,
+    String.raw`${POSITION}[-#+0'I]*(?<width>(?:[1-9]\d*|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?))?)(?<format>(?:hh|ll|[hlqLztj])?[diuxXofFeEgGaAcCsSp${extra}]|<PRI\w+>)|(?<name>m)`,
+    {
+      forbidsMixing: true,
+      refine: ({ format }, { width = '' }) => ({
+        format:
+          width.replace(/[^*]/g, '') +
+          format
+            .replace(/i$/, 'd')
+            .replace(/[xXo]$/, 'u')
+            .replace(/[FeEgGaA]$/, 'f'),
+        isNumber: /[diu]$|^<PRI/.test(format),
+      }),
+    },
+  );
+
+const JAVA = printf(
+  "Java's Formatter",
+  '%1$s',
+  `(?<newline>n)|${POSITION}[-#+0,(]*${WIDTH}(?<format>[tT][a-zA-Z]|[bBhHsScCdoxXeEfgGaA])`,
+);
+
+export const PRINTF_DIALECTS: Record<string, Dialect> = {
+  printf: printf('printf, leniently', '%s', `${POSITION}[-#+0']*${WIDTH}(?<format>(?:ll|[lz])?[diufx]|[s@])`),
+  c: cFamily('C', '%2$ld', ''),
+  objc: cFamily('Objective-C', '%@', '@'),
+  'java-printf': JAVA,
+  javascript: printf('JavaScript', '%s', conversions('bcdfijosxX'), { forbidsMixing: true }),
+  php: printf('PHP', '%1$s', `${POSITION}(?:[-+0]|'.)*${WIDTH}l?(?<format>[bcdeEfFgGosuxX])`),
+  perl: printf('Perl', '%s', conversions('bcdeEfFgGiosuxX')),
+  lua: printf('Lua', '%s', `[-#+0]*${WIDTH}(?<format>[aAcdeEfgGioqsuxX])`),
+  go: printf('Go', '%[1]v', String.raw`[-#+0]*${WIDTH}(?:\[(?<position>\d+)\])?(?<format>[bcdeEfFgGoOpqstTUvwxX])`, {
+    numbered: (spelling, position) => `${spelling.slice(0, -1)}[${position}]${spelling.slice(-1)}`,
+  }),
+  'object-pascal': printf(
+    'Object Pascal',
+    '%0:s',
+    String.raw`(?:(?<position>\d+):)?-?${WIDTH}(?<format>[defgmnpsuxDEFGMNPSUX])`,
+    {
+      firstPosition: 0,
+      numbered: (spelling, position) => `%${position}:${spelling.slice(1)}`,
+    },
+  ),
+  python: printf(
+    "Python's % operator",
+    '%(name)s',
+    String.raw`(?:\((?<name>[^()]+)\))?[-#+0]*${WIDTH}[hlL]?(?<format>[acdeEfFgGiorsuxX])`,
+    {
+      // A tuple with an item left over raises TypeError; a mapping does not.
+      refine: ({ format }, { name }) => ({
+        format: /[ars]/.test(format) ? 's' : argumentKind(format),
+        isNumber: /[diu]/.test(format),
+        ...(name === undefined && { isRequired: true }),
+      }),
+    },
+  ),
+  ruby: printf(
+    "Ruby's format",
+    '%<name>d',
+    String.raw`(?:[{<](?<name>\w+)(?:\}|>(?=[-#+\d.]*[a-zA-Z])))?(?:(?<=\})|${conversions('bBcdeEfgGiopsuxX')})`,
+  ),
+};
 
 /** Android's `getString` and `getQuantityString`, which use `java.util.Formatter`. */
-export const androidSyntax: Syntax = {
-  id: 'android',
-  parse: (text) => parseWith(JAVA, text),
-  misuse: (text, source) => strayPercent(JAVA, text, source),
-  exactCategories: [],
-  fallsBackToOther: true,
-  mayAddForms: false,
-};
+export const androidSyntax = tokenSyntax('android', [JAVA], { countIsUnnamed: true });
+
+/** `variablesMove`: a substitution knows its own argument, wherever it stands. */
+const foundation = (variablesMove: boolean): Dialect =>
+  printf(
+    'Foundation',
+    '%1$@',
+    String.raw`(?<name>arg)|${POSITION}(?:#@(?<variable>[^@\s]+)@|[-#+0']*${WIDTH}(?<format>(?:hh|ll|[hlqLztj])?[dDiuUxXoOfFeEgGaA]|[@cCsSp]))`,
+    {
+      forbidsMixing: true,
+      refine({ name, format }, { variable }) {
+        if (variable) return { name: variablesMove ? `@${variable}` : name, format: `variable ${variable}` };
+        const kind = name === 'arg' ? 'integer' : argumentKind(format);
+        return { format: kind, isNumber: kind === 'integer' };
+      },
+    },
+  );
 
 /** Foundation's format strings in a `.strings` file, which cannot hold plural forms. */
-export const appleSyntax: Syntax = {
-  id: 'apple',
-  parse: (text) => parseWith(APPLE, text),
-  misuse: (text, source) => strayPercent(APPLE, text, source) ?? (source.length > 1 ? mixedNumbering(text) : undefined),
+export const appleSyntax = tokenSyntax('apple', [foundation(false)], {
   exactCategories: ['zero'],
-  fallsBackToOther: true,
-  mayAddForms: false,
-};
+  countIsUnnamed: true,
+});
 
-/** In a string catalog each language decides whether to vary by plural, and a substitution knows its own argument. */
-export const appleCatalogSyntax: Syntax = {
-  ...appleSyntax,
-  id: 'apple-catalog',
-  parse: (text) => parseWith(APPLE, text, true),
+/** In a string catalog each language decides whether to vary by plural. */
+export const appleCatalogSyntax = tokenSyntax('apple-catalog', [foundation(true)], {
+  exactCategories: ['zero'],
+  countIsUnnamed: true,
   mayAddForms: true,
-};
+});

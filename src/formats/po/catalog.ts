@@ -1,0 +1,288 @@
+import { type Forms, type Message, mainText, type Rules, textsOf } from '../../message/message.ts';
+import { allParts, attempt, isPlaceholder, type Syntax } from '../../message/pattern.ts';
+import { statedRules } from '../../message/plural-forms.ts';
+import { findSyntax, syntaxById } from '../../message/syntaxes/index.ts';
+import {
+  type Entry,
+  entryId,
+  type NewKey,
+  type Note,
+  type Skipped,
+  type SourceFile,
+  type Translation,
+} from '../format.ts';
+import { type Block, byId, editBlock } from '../shared/blocks.ts';
+import { commentText } from '../shared/comments.ts';
+import { applySplices, lineEndOf, type Splice } from '../shared/splices.ts';
+import { readPlainValue, readSourceValue, readTargetValue, writeValue } from '../shared/values.ts';
+import { HEADER_ID, isUnwrapped, type PoEntry, parsePo, statement } from './entries.ts';
+import { completed, headerOf, newHeader, targetRules } from './header.ts';
+
+/** gettext's flags, where the dialect has another name here. */
+const FLAG_DIALECTS: Record<string, string> = {
+  'gcc-internal': 'c',
+  'perl-brace': 'brace',
+  'qt-plural': 'qt',
+  awk: 'c',
+  elisp: 'printf',
+  elixir: 'rails',
+  icu: 'icu',
+  java: 'java-always',
+  kde: 'qt',
+  'kde-kuit': 'qt',
+  lisp: 'scheme',
+  tcl: 'c',
+  'c++': 'rust',
+};
+
+function rulesOf({ flags, context }: PoEntry): Rules {
+  const rules: Rules = context ? { context } : {};
+  if (flags.length === 0) return rules;
+  const named = flags.flatMap((flag) => /^(?!no-|possible-)(.+?)(?:-message)?-format$/.exec(flag)?.[1] ?? []);
+  const dialects = [...new Set(named.map((name) => FLAG_DIALECTS[name] ?? name))].filter(findSyntax);
+  const syntax = [dialects.join('+'), dialects[0]].map((each) => `gettext-flag:${each}`).find(findSyntax);
+  if (syntax) rules.syntax = syntax;
+  else if (flags.some((flag) => /^no-.+-format$/.test(flag))) rules.syntax = 'gettext:plain';
+  const limit = (name: string): number =>
+    Number(flags.find((flag) => flag.startsWith(`${name}:`))?.slice(name.length + 1));
+  if (limit('max-length') > 0) rules.maxLength = limit('max-length');
+  if (limit('max-lines') > 0) rules.maxLines = limit('max-lines');
+  return rules;
+}
+
+const isFuzzy = ({ flags }: PoEntry): boolean => flags.includes('fuzzy');
+const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
+const withoutFuzzy = (line: string): string => line.replace(/,\s*fuzzy\b/, '').replace(/^#\s*$/, '');
+
+export class Catalog implements SourceFile {
+  readonly entries: Entry[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #text: string;
+  readonly #block: Block<PoEntry>;
+  readonly #members = new Map<string, PoEntry>();
+  readonly #syntax: Syntax;
+  /** The file is the source language's own catalog, so a `msgstr` in it is the text and its `msgid` may be a mere key. */
+  readonly #order: string[] | undefined;
+
+  constructor(text: string, lang: string, syntax: Syntax, isOfSourceLanguage: boolean) {
+    this.#text = text;
+    this.#syntax = syntax;
+    this.#block = parsePo(text);
+    this.#order = isOfSourceLanguage ? statedRules(targetRules(lang, text).pluralForms, lang).order : undefined;
+    for (const member of this.#block.members) {
+      const { id, msgid, keyStart: offset } = member;
+      if (msgid === undefined || member.isObsolete || id === HEADER_ID) continue;
+      if (this.#members.has(id))
+        this.skipped.push({ offset, reason: `"${msgid}" is defined twice; the first one is used.` });
+      else this.entries.push(this.#entry(member, msgid));
+      if (!this.#members.has(id)) this.#members.set(id, member);
+    }
+  }
+
+  #syntaxOf = ({ syntax }: Rules): Syntax => (syntax ? syntaxById(syntax) : this.#syntax);
+
+  #forms(strings: readonly string[], order: readonly string[], rules: Rules): Forms {
+    const syntax = this.#syntaxOf(rules);
+    return Object.fromEntries(
+      order.flatMap((category, index) => (strings[index] ? [[category, readPlainValue(strings[index], syntax)]] : [])),
+    );
+  }
+
+  #entry(member: PoEntry, name: string): Entry {
+    const { id, plural, strings, keyStart: offset, flags } = member;
+    const rules = rulesOf(member);
+    const order = !isFuzzy(member) && strings.every(Boolean) ? this.#order : undefined;
+    const value =
+      plural === undefined
+        ? readSourceValue(order ? (strings[0] ?? name) : name, this.#syntaxOf(rules))
+        : { message: this.#forms(order ? strings : [name, plural], order ?? ['one', 'other'], rules), rules: {} };
+    const comments = this.#text.slice(member.start, member.keyStart).match(/(?<=^#\.).*/gm);
+    const description = comments ? commentText(comments.join(' ')).replace(/^translators:\s*/i, '') : undefined;
+    return {
+      id,
+      name,
+      offset,
+      description,
+      message: value.message,
+      rules: { ...rules, ...value.rules },
+      locked: flags.includes('read-only'),
+    };
+  }
+
+  read(target: string, lang: string): Map<string, Translation> {
+    const members = byId(parsePo(target));
+    const { order } = statedRules(targetRules(lang, target).pluralForms, lang);
+    const translations = new Map<string, Translation>();
+    for (const entry of this.entries) {
+      const member = members.get(entry.id);
+      if (!member) continue;
+      const { plural, strings, valueStart: offset } = member;
+      const translation: Translation =
+        plural === undefined
+          ? readTargetValue(strings[0] ?? '', entry, this.#syntax, offset)
+          : { message: this.#forms(strings, order, entry.rules), offset };
+      const isOutdated =
+        plural !== this.#members.get(entry.id)?.plural || (plural !== undefined && strings.length > order.length);
+      if (isFuzzy(member) || isOutdated) translation.needsReview = true;
+      if (isFuzzy(member)) translation.isUnused = true;
+      translations.set(entry.id, translation);
+    }
+    return translations;
+  }
+
+  /** A file that a tool has never wrapped stays so. */
+  #wraps = (text: string): boolean => !isUnwrapped(text.length > 2000 ? text : this.#text);
+
+  write(target: string, lang: string, messages: ReadonlyMap<string, Message>): string {
+    const block = parsePo(target);
+    const members = byId(block);
+    const { pluralForms } = targetRules(lang, target);
+    const { order } = statedRules(pluralForms, lang);
+    const lineEnd = lineEndOf(target.includes('\n') ? target : this.#text);
+    const wraps = this.#wraps(target);
+    const splices: Splice[] = [];
+    const add = new Map<string, string[]>();
+    const remove = new Set<string>();
+    const needs = { pluralForms: undefined as string | undefined, isBeyondAscii: false };
+    for (const { id, rules } of this.entries) {
+      const [message, model, present] = [messages.get(id), this.#members.get(id), members.get(id)];
+      if (message === undefined || !model) continue;
+      const formOf = (category: keyof Forms): string =>
+        typeof message === 'string' ? message : (message[category] ?? '');
+      const strings = (model.plural === undefined ? [message] : order.map(formOf)).map((each) =>
+        writeValue(each, rules, this.#syntax),
+      );
+      if (model.plural !== undefined) needs.pluralForms = pluralForms;
+      needs.isBeyondAscii ||= /[^\0-\x7f]/.test(strings.join() + id);
+      const value = strings.flatMap((text, index) =>
+        statement(
+          model.plural === undefined ? 'msgstr' : `msgstr[${index}]`,
+          text,
+          wraps && !model.flags.includes('no-wrap'),
+        ),
+      );
+      const key = linesOf(this.#text.slice(model.keyStart, model.valueStart));
+      if (present) {
+        for (const splice of rewrite(
+          target,
+          present,
+          present.plural === model.plural ? undefined : key,
+          value,
+          strings,
+          lineEnd,
+        ))
+          splices.push(splice);
+        continue;
+      }
+      const comments = linesOf(this.#text.slice(model.start, model.keyStart)).filter((line) => /^#[.:,]/.test(line));
+      add.set(id, [...comments.map(withoutFuzzy).filter(Boolean), ...key, ...value]);
+      // msgfmt counts an obsolete entry as a second definition.
+      if (members.has(`#${id}`)) remove.add(`#${id}`);
+    }
+    const header = members.get(HEADER_ID);
+    const fields = header ? completed(header.strings[0] ?? '', needs) : newHeader('', lang, lang);
+    if (header && fields !== header.strings[0])
+      splices.push({ start: header.valueStart, end: header.end, text: headerLines(fields).slice(1).join(lineEnd) });
+    const text = applySplices(
+      target,
+      splices.concat(
+        editBlock(target, block, { add, remove, order: [HEADER_ID, ...this.#members.keys()] }, { lineEnd, unit: '' }),
+      ),
+    );
+    return header || !(needs.pluralForms || needs.isBeyondAscii)
+      ? text
+      : [...headerLines(completed(fields.replace(/^Plural-Forms.*\n/m, ''), { ...needs, pluralForms })), '', text].join(
+          lineEnd,
+        );
+  }
+
+  emptyTarget(lang: string, code = lang): string {
+    return [...headerLines(newHeader(headerOf(this.#text)?.strings[0] ?? '', lang, code)), ''].join(
+      lineEndOf(this.#text),
+    );
+  }
+
+  refuseKey({ name, message }: NewKey): string | undefined {
+    const [text] = typeof message === 'string' ? [message] : [message.one];
+    if (
+      typeof message !== 'string' &&
+      (textsOf(message).length !== 2 || !message.one || !message.other) &&
+      !this.#order
+    )
+      return 'A gettext source has the two forms "one" and "other".';
+    return text === name || this.#order
+      ? undefined
+      : 'In a gettext template the key is the text itself, or its "one" form: give the same for both.';
+  }
+
+  add(keys: readonly NewKey[]): string {
+    const wraps = this.#wraps(this.#text);
+    const flagsInUse = Map.groupBy(this.entries, ({ rules }) => rules.syntax);
+    const linesFor = ({ name, message }: NewKey): string[] => {
+      // The flag of the file's own entries, if this text has such placeholders.
+      const flagged = [...flagsInUse].find(
+        ([id]) => id?.startsWith('gettext-flag:') && hasPlaceholders(mainText(message), syntaxById(id)),
+      );
+      const flags =
+        this.#members.get(flagged?.[1][0]?.id ?? '')?.flags.filter((flag) => flag.endsWith('-format')) ?? [];
+      const written = (text: string): string => writeValue(text, flagged?.[1][0]?.rules ?? {}, this.#syntax);
+      const isKeyed = name !== (typeof message === 'string' ? message : message.one) || textsOf(message).length > 2;
+      const head = [
+        ...(flags.length > 0 ? [`#, ${flags.join(', ')}`] : []),
+        ...statement('msgid', isKeyed ? name : written(name), wraps),
+      ];
+      if (typeof message === 'string') return [...head, ...statement('msgstr', isKeyed ? written(message) : '', wraps)];
+      const forms = (this.#order ?? ['one', 'other']).map((category) =>
+        isKeyed ? written(message[category as keyof Forms] ?? '') : '',
+      );
+      return [
+        ...head,
+        ...statement('msgid_plural', isKeyed ? name : written(mainText(message)), wraps),
+        ...forms.flatMap((text, index) => statement(`msgstr[${index}]`, text, wraps)),
+      ];
+    };
+    const add = new Map(keys.map((key) => [entryId([key.name]), linesFor(key)]));
+    const remove = new Set(add.keys().map((id) => `#${id}`)).intersection(byId(this.#block));
+    const order = [HEADER_ID, ...this.#members.keys(), ...add.keys()];
+    return applySplices(
+      this.#text,
+      editBlock(this.#text, this.#block, { add, remove, order }, { lineEnd: lineEndOf(this.#text), unit: '' }),
+    );
+  }
+
+  /** xgettext writes the comments afresh from the code, so a description put here would not last. */
+  holds = (): Note => ({});
+  annotate = (): string => this.#text;
+}
+
+function hasPlaceholders(text: string, syntax: Syntax): boolean {
+  return attempt(() => allParts(syntax.parse(text)).some(isPlaceholder)) ?? false;
+}
+
+const headerLines = (fields: string): string[] => ['msgid ""', ...statement('msgstr', fields, true)];
+
+/** Replaces an entry's texts, and its key if one is given. It is no longer fuzzy, and has no previous source. */
+function rewrite(
+  text: string,
+  entry: PoEntry,
+  key: string[] | undefined,
+  value: string[],
+  strings: string[],
+  lineEnd: string,
+): Splice[] {
+  const splices: Splice[] = [];
+  if (isFuzzy(entry)) {
+    const kept = linesOf(text.slice(entry.bodyStart, entry.keyStart)).map((line) =>
+      line.startsWith('#,') ? withoutFuzzy(line) : line,
+    );
+    const lines = kept.filter((line) => line && !line.startsWith('#|'));
+    splices.push({ start: entry.bodyStart, end: entry.keyStart, text: lines.map((line) => line + lineEnd).join('') });
+  }
+  if (key || strings.join('\0') !== entry.strings.join('\0'))
+    splices.push({
+      start: key ? entry.keyStart : entry.valueStart,
+      end: entry.end,
+      text: [...(key ?? []), ...value].join(lineEnd),
+    });
+  return splices;
+}

@@ -1,0 +1,183 @@
+// The syntax of a PO file.
+import { assertFileHolds } from '../../limits.ts';
+import { entryId, FormatError } from '../format.ts';
+import type { Block, Member } from '../shared/blocks.ts';
+
+/** Its comments end at `bodyStart`. Then come its flags and previous source, its key, and from `valueStart` its text. */
+export interface PoEntry extends Member {
+  bodyStart: number;
+  keyStart: number;
+  valueStart: number;
+  context: string | undefined;
+  /** None for comments that stand alone. */
+  msgid: string | undefined;
+  plural: string | undefined;
+  strings: string[];
+  flags: string[];
+  isObsolete: boolean;
+}
+
+export const HEADER_ID = entryId(['']);
+
+const LINE = /[^\s][^\r\n]*/g;
+const STATEMENT = /^(?:(msgctxt|msgid_plural|msgid|msgstr)(?:\s*\[\s*(\d+)\s*\])?\s*)?(".*)?$/s;
+const CONTROLS: Record<string, string> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  v: '\v',
+  '"': '"',
+  '\\': '\\',
+};
+const ESCAPES = new Map(Object.entries(CONTROLS).map(([letter, character]) => [character, `\\${letter}`]));
+
+/** One or more C strings, and nothing after them but a comment. */
+function decode(written: string, offset: number): string {
+  if (written.length > 1 && written.indexOf('"', 1) === written.length - 1 && !written.includes('\\'))
+    return written.slice(1, -1);
+  let text = '';
+  let isInside = false;
+  for (const [token, octal, hex, letter] of written.matchAll(
+    /\\(?:([0-7]{1,3})|x([\da-fA-F]{1,2})|(.?))|"|[^"\\]+/gs,
+  )) {
+    if (token === '"') isInside = !isInside;
+    else if (!isInside) {
+      if (/^\s*#/.test(token)) break;
+      if (token.trim()) throw new FormatError('A quote inside a string must be written \\".', offset);
+    } else if (letter !== undefined && !CONTROLS[letter])
+      throw new FormatError(`"\\${letter}" is not an escape that gettext knows.`, offset);
+    else if (octal ?? hex) text += String.fromCharCode(Number.parseInt(octal ?? hex ?? '', octal ? 8 : 16));
+    else text += letter ? CONTROLS[letter] : token;
+  }
+  if (isInside) throw new FormatError('This string is not closed.', offset);
+  return text;
+}
+
+const newEntry = (start: number): PoEntry => ({
+  id: '',
+  start,
+  end: start,
+  bodyStart: -1,
+  keyStart: -1,
+  valueStart: -1,
+  context: undefined,
+  msgid: undefined,
+  plural: undefined,
+  strings: [],
+  flags: [],
+  isObsolete: false,
+});
+
+type Field = 'context' | 'msgid' | 'plural' | 'strings';
+const FIELDS: Record<string, Field> = { msgctxt: 'context', msgid: 'msgid', msgid_plural: 'plural', msgstr: 'strings' };
+
+function begin(entry: PoEntry, field: Field, index: string | undefined, offset: number): void {
+  const isInOrder = {
+    context: entry.keyStart < 0,
+    msgid: entry.msgid === undefined,
+    plural: entry.msgid !== undefined && entry.plural === undefined && entry.strings.length === 0,
+    strings:
+      entry.msgid !== undefined &&
+      (entry.plural === undefined ? !index && entry.strings.length === 0 : Number(index) === entry.strings.length),
+  }[field];
+  if (!isInOrder)
+    throw new FormatError(
+      'An entry is msgctxt, msgid and msgstr; or, with msgid_plural, msgstr[0], msgstr[1] and so on.',
+      offset,
+    );
+  if (entry.keyStart < 0) entry.keyStart = offset;
+  if (field !== 'strings') entry[field] = '';
+  else if (entry.strings.push('') === 1) entry.valueStart = offset;
+}
+
+function finish(text: string, entry: PoEntry): PoEntry {
+  if (entry.keyStart >= 0 && entry.strings.length === 0)
+    throw new FormatError('This entry has no msgstr.', entry.keyStart);
+  if (entry.bodyStart < 0) entry.bodyStart = entry.keyStart < 0 ? entry.start : entry.keyStart;
+  const id = entryId([entry.msgid ?? text.slice(entry.start, entry.end)], entry.context);
+  entry.id = entry.msgid === undefined || entry.isObsolete ? `#${id}` : id;
+  return entry;
+}
+
+export function* scanEntries(text: string): Generator<PoEntry> {
+  let entry: PoEntry | undefined;
+  let field: Field | undefined;
+  let count = 0;
+  for (const { 0: whole, index: offset } of text.matchAll(LINE)) {
+    const isObsolete = whole.startsWith('#~') && /^#~\s*(?:msg|")/.test(whole);
+    const line = (isObsolete ? whole.slice(2) : whole).trim();
+    const isComment = line.startsWith('#');
+    const [, keyword, index, written] = isComment ? [] : (STATEMENT.exec(line) ?? []);
+    if (!isComment && !keyword && !(written && field))
+      throw new FormatError('Expected msgid, msgstr, a string or a comment.', offset);
+    if (entry?.strings.length && (isComment || keyword === 'msgid' || keyword === 'msgctxt')) {
+      yield finish(text, entry);
+      assertFileHolds((count += 2), 'values');
+      entry = field = undefined;
+    }
+    entry ??= newEntry(offset);
+    entry.end = offset + whole.length;
+    if (isComment) {
+      if (/^#~?[,|]/.test(line) && entry.bodyStart < 0) entry.bodyStart = offset;
+      if (line.startsWith('#,'))
+        entry.flags = entry.flags.concat(
+          line
+            .slice(2)
+            .split(',')
+            .flatMap((flag) => flag.trim() || []),
+        );
+      continue;
+    }
+    entry.isObsolete ||= isObsolete;
+    if (keyword) begin(entry, (field = FIELDS[keyword] as Field), index, offset);
+    const piece = written ? decode(written, offset) : '';
+    if (field === 'strings') entry.strings.push(entry.strings.pop() + piece);
+    else if (field) entry[field] += piece;
+  }
+  if (entry) yield finish(text, entry);
+}
+
+export function parsePo(text: string): Block<PoEntry> {
+  return {
+    members: [...scanEntries(text)],
+    open: text.length,
+    close: text.length,
+    separator: '',
+    isBare: true,
+    isSpaced: true,
+  };
+}
+
+const WIDTH = 79;
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+/** A line may end after spaces or a hyphen, and between East Asian characters unless punctuation follows. */
+const BREAK = /(?<= )(?! )|(?<=\p{L}-)(?=\p{L})|(?<=[\u3001\u3002\u3041-\u9fff])(?=[\u3041-\u30fb\u3400-\u9fff])/u;
+
+const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
+
+const encode = (text: string): string =>
+  text.replace(/[\p{Cc}"\\]/gu, (character) => ESCAPES.get(character) ?? character);
+
+/** Whether the file was written with `--no-wrap`: it has long lines that could have been broken, and no broken ones. */
+export const isUnwrapped = (text: string): boolean =>
+  /^(?:msgid |msgstr\S* )?"[^\n]{10,60} [^\n]{30,} [^\n]{10}/m.test(text) &&
+  !/^"[^\n]{50,76} "\r?\n"/m.test(text.slice(text.search(/\n\r?\n/)));
+
+/** The lines of a keyword with its string, broken as gettext's own tools do. */
+export function statement(keyword: string, text: string, wraps: boolean): string[] {
+  const paragraphs = text.split(/(?<=\n)/).map(encode);
+  const oneLine = `${keyword} "${paragraphs[0]}"`;
+  if (paragraphs.length === 1 && (!wraps || widthOf(oneLine) <= WIDTH || !BREAK.test(text))) return [oneLine];
+  const lines = paragraphs.flatMap((paragraph) =>
+    (wraps ? paragraph.split(BREAK) : [paragraph]).reduce<string[]>((filled, word) => {
+      const last = filled.at(-1);
+      if (last !== undefined && widthOf(last + word) <= WIDTH - 2) filled[filled.length - 1] += word;
+      else filled.push(word);
+      return filled;
+    }, []),
+  );
+  return [`${keyword} ""`, ...lines.map((line) => `"${line}"`)];
+}

@@ -1,0 +1,92 @@
+import { knownTag, normalizeTag } from '../../message/languages.ts';
+import { MessageSyntaxError } from '../../message/pattern.ts';
+import { statedRules } from '../../message/plural-forms.ts';
+import { gettextPluralForms } from '../../message/plural-formulas.ts';
+import { FormatError, type TargetRules } from '../format.ts';
+import { HEADER_ID, type PoEntry, scanEntries } from './entries.ts';
+
+/** What gettext assumes of a file that does not say. */
+const TWO_FORMS = 'nplurals=2; plural=(n != 1);';
+const MODIFIERS: Record<string, string> = { latin: 'Latn', cyrillic: 'Cyrl', valencia: 'valencia' };
+
+export const fieldOf = (header: string, name: string): string | undefined =>
+  new RegExp(`^${name}:(.*)$`, 'im').exec(header)?.[1]?.trim() || undefined;
+
+export function headerOf(text: string): PoEntry | undefined {
+  const [first] = scanEntries(text);
+  return first?.id === HEADER_ID ? first : undefined;
+}
+
+/** A template says `CHARSET`, and ASCII is UTF-8 too. */
+export function legacyCharsetOf(text: string): string | undefined {
+  const name = /^"Content-Type:[^\n]*charset=([\w-]+)/im.exec(text)?.[1];
+  return name && !/^(utf-?(8|16)|charset|(us-)?ascii)$/i.test(name) ? name : undefined;
+}
+
+function statedPluralForms(header: string): string | undefined {
+  const stated = fieldOf(header, 'Plural-Forms');
+  return stated && !/INTEGER|EXPRESSION/.test(stated) ? stated : undefined;
+}
+
+export function targetRules(lang: string, text = ''): TargetRules & { pluralForms: string } {
+  const header = headerOf(text);
+  const hasTranslatedForms = (): boolean =>
+    /^msgstr\[1\] (?:"[^"]|""\r?\n")/m.test(text) && !/^msgstr\[2\]/m.test(text);
+  const pluralForms =
+    statedPluralForms(header?.strings[0] ?? '') ?? (hasTranslatedForms() ? TWO_FORMS : gettextPluralForms(lang));
+  try {
+    statedRules(pluralForms, lang);
+  } catch (error) {
+    if (!(error instanceof MessageSyntaxError)) throw error;
+    throw new FormatError(`Plural-Forms: ${error.message}`, Math.max(0, text.search(/Plural-Forms/i)));
+  }
+  const charset = legacyCharsetOf(text);
+  return { pluralForms, ...(charset && { charset }) };
+}
+
+function withField(header: string, name: string, value: string): string {
+  const line = new RegExp(`^${name}:.*$`, 'im');
+  return line.test(header)
+    ? header.replace(line, () => `${name}: ${value}`)
+    : `${header.replace(/[^\n]$/, '$&\n')}${name}: ${value}\n`;
+}
+
+/** The header with what the texts about to be written depend on, where it lacks that. */
+export function completed(header: string, needs: { pluralForms: string | undefined; isBeyondAscii: boolean }): string {
+  const hasCharset = /charset=(?!charset|(us-)?ascii)/i.test(fieldOf(header, 'Content-Type') ?? '');
+  const withCharset =
+    needs.isBeyondAscii && !hasCharset ? withField(header, 'Content-Type', 'text/plain; charset=UTF-8') : header;
+  return needs.pluralForms && !statedPluralForms(header)
+    ? withField(withCharset, 'Plural-Forms', needs.pluralForms)
+    : withCharset;
+}
+
+/** Every field that `msgfmt --check` asks for. The date is the template's, so that the file is the same whenever it is made. */
+export function newHeader(model: string, lang: string, code: string): string {
+  const inherited = (name: string, placeholder: RegExp): string => fieldOf(model, name)?.replace(placeholder, '') ?? '';
+  return Object.entries({
+    'Project-Id-Version': inherited('Project-Id-Version', /^PACKAGE VERSION$/),
+    'PO-Revision-Date': inherited('POT-Creation-Date', /^YEAR.*/),
+    'Last-Translator': '',
+    'Language-Team': '',
+    Language: code.replaceAll('-', '_'),
+    'MIME-Version': '1.0',
+    'Content-Type': 'text/plain; charset=UTF-8',
+    'Content-Transfer-Encoding': '8bit',
+    'Plural-Forms': gettextPluralForms(lang),
+  })
+    .map(([name, value]) => `${name}: ${value}\n`)
+    .join('');
+}
+
+/** `sr@latin`, `sr_RS@latin` and `ca@valencia` as tags. */
+export function readLocale(code: string): string | undefined {
+  const [locale = '', modifier] = code.split('@');
+  if (modifier === undefined) return normalizeTag(locale);
+  const [language, ...region] = locale.split(/[-_]/);
+  const subtag = MODIFIERS[modifier];
+  return subtag && normalizeTag((subtag.length === 4 ? [language, subtag, ...region] : [locale, subtag]).join('-'));
+}
+
+export const statedLocale = (text: string): string | undefined =>
+  knownTag(readLocale(fieldOf(headerOf(text)?.strings[0] ?? '', 'Language') ?? '') ?? '');

@@ -1,0 +1,65 @@
+import { knownTag } from '../../message/languages.ts';
+import { guessSyntax } from '../../message/syntaxes/guess.ts';
+import { syntaxById } from '../../message/syntaxes/index.ts';
+import type { Format, Placement } from '../format.ts';
+import type { Block } from '../shared/blocks.ts';
+import { placementsByFolder, placementsByName, spellLikeNeighbours, templatePlacement } from '../shared/paths.ts';
+import { Catalog } from './catalog.ts';
+import { parsePo } from './entries.ts';
+import { legacyCharsetOf, readLocale, statedLocale, targetRules } from './header.ts';
+
+const knownLocale = (code: string): string | undefined => knownTag(readLocale(code) ?? '');
+
+function placements(path: string): Placement[] {
+  const [, folder = '', name = ''] = /^(.*\/)?([^/]*)\.pot$/.exec(path) ?? [];
+  if (name) {
+    const isFlat = /(^|\/)po\/$/.test(folder);
+    return [{ own: path, target: `${folder}${isFlat ? '{lang}' : `{lang}/LC_MESSAGES/${name}`}.po`, lang: undefined }];
+  }
+  const [, base = '', code = ''] = /^(.*\/)?([^/]+)\/LC_MESSAGES\/[^/]+$/.exec(path) ?? [];
+  const lang = knownLocale(code);
+  const pattern = (locale: string): string => `${base}${locale}/LC_MESSAGES/{file}.po`;
+  if (lang) return [{ own: pattern(code), target: pattern('{lang}'), lang }];
+  const found = [...placementsByName(path, '.po', knownLocale), ...placementsByFolder(path, '.po', knownLocale)];
+  return found.length > 0 ? found : [templatePlacement(path, '.')];
+}
+
+/** Entries that only a wrapping tool tells apart mean the same. */
+function outline(text: string): Block {
+  const block = parsePo(text);
+  const members = block.members.map(({ id, start, bodyStart, end, flags, plural, strings }) => ({
+    id,
+    start,
+    bodyStart,
+    end,
+    value: JSON.stringify([flags, plural, strings]),
+  }));
+  return { ...block, members };
+}
+
+const syntax: Format['syntax'] = (options) => syntaxById(`gettext:${options.syntax ?? 'plain'}`);
+
+export const po: Format = {
+  id: 'po',
+  title: 'gettext PO',
+  extension: '.po',
+  otherExtensions: ['.pot'],
+  bilingual: { languageOf: statedLocale },
+  syntax,
+  guessSyntax,
+  charset: { of: legacyCharsetOf, forbidsBom: true },
+  parse: (text, lang, options) => new Catalog(text, lang, syntax(options), options.ownLang === lang),
+  targetRules,
+  outline,
+  keyAt: ([id = '']) => JSON.parse(id.replace(/^#| \(\d+\)$/g, ''))[0] || '(the header)',
+  placements,
+  readLang: readLocale,
+  spellLang: (lang, neighbours) =>
+    lang === 'sr-Latn' && !neighbours.some((code) => /_[A-Z][a-z]{3}/.test(code))
+      ? 'sr@latin'
+      : spellLikeNeighbours(lang, neighbours, '_'),
+  wiring: (_, code) => [
+    `If the project has a LINGUAS file or a list of languages, such as Django's LANGUAGES, add ${code}.`,
+    'Compile the catalog, with msgfmt or `manage.py compilemessages`.',
+  ],
+};

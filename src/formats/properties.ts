@@ -1,0 +1,269 @@
+import { assertFileHolds } from '../limits.ts';
+import type { Message } from '../message/message.ts';
+import type { Syntax } from '../message/pattern.ts';
+import { countShowing, guessDialects } from '../message/syntaxes/guess.ts';
+import { syntaxById } from '../message/syntaxes/index.ts';
+import {
+  type Entry,
+  entryId,
+  type Format,
+  FormatError,
+  type NewKey,
+  type Note,
+  type Skipped,
+  type SourceFile,
+  type Translation,
+} from './format.ts';
+import { type Block, byId, editBlock } from './shared/blocks.ts';
+import {
+  attachComments,
+  type Comment,
+  type Commented,
+  commentText,
+  readsAsDescription,
+  setComment,
+} from './shared/comments.ts';
+import { languageCodes, placementsByFolder, placementsByName, templatePlacement } from './shared/paths.ts';
+import { applySplices, lineEndOf, type Span, type Splice, unicodeEscape } from './shared/splices.ts';
+import { readSourceValue, readTargetValue, refuseForms, writeNewValue, writeValue } from './shared/values.ts';
+
+interface Property extends Span {
+  name: string;
+  value: string;
+  keyEnd: number;
+  valueStart: number;
+}
+
+const LINE = /[^ \t\f\r\n][^\r\n]*/g;
+const CONTINUATION = /(?:\r\n?|\n)[^\r\n]*/y;
+const KEY_END = /\\(?:(?:\r\n?|\n)[ \t\f]*|.)|([=: \t\f])/gs;
+const SEPARATOR = /(?:[ \t\f]|\\(?:\r\n?|\n))*(?:[=:](?:[ \t\f]|\\(?:\r\n?|\n))*)?/y;
+const CONTROLS: Record<string, string> = { t: '\t', n: '\n', r: '\r', f: '\f' };
+const ESCAPES = new Map(Object.entries(CONTROLS).map(([letter, control]) => [control, `\\${letter}`]));
+/** A line that was commented out describes nothing. */
+const DISABLED_PROPERTY = /^\s*[\w.-]+\s*=/;
+
+const isContinued = (line: string): boolean =>
+  line.endsWith('\\') && (line.length - line.replace(/(?<!\\)\\+$/, '').length) % 2 === 1;
+
+function decode(raw: string, offset: number): string {
+  if (!raw.includes('\\')) return raw;
+  const text = raw.replace(/\\(?:(?:\r\n?|\n)[ \t\f]*|u([\da-fA-F]{4})|(.)|$)/gs, (_, code, character = '', at) => {
+    if (character === 'u') throw new FormatError('"\\u" must be followed by four hexadecimal digits.', offset + at);
+    return code ? String.fromCharCode(Number.parseInt(code, 16)) : (CONTROLS[character] ?? character);
+  });
+  if (!text.isWellFormed()) throw new FormatError('A "\\u" escape here is half of a surrogate pair.', offset);
+  return text;
+}
+
+function toProperty(text: string, start: number, end: number): Property {
+  const line = text.slice(start, end);
+  const keyEnd = line.matchAll(KEY_END).find((match) => match[1])?.index ?? line.length;
+  SEPARATOR.lastIndex = keyEnd;
+  const valueStart = keyEnd + (SEPARATOR.exec(line)?.[0].length ?? 0);
+  const [name, value] = [decode(line.slice(0, keyEnd), start), decode(line.slice(valueStart), start + valueStart)];
+  return { name, value, start, end, keyEnd: start + keyEnd, valueStart: start + valueStart };
+}
+
+function parseProperties(text: string): Block<Commented<Property>> {
+  const nodes: (Property | Comment)[] = [];
+  const lines = new RegExp(LINE);
+  for (let match = lines.exec(text); match; match = lines.exec(text)) {
+    const { 0: first, index: start } = match;
+    const previous = nodes.at(-1);
+    if (first[0] === '#' || first[0] === '!') {
+      const comment = first.replace(/^[#!]/, '');
+      if (previous && 'comment' in previous && /^\r?\n[ \t]*$/.test(text.slice(previous.end, start)))
+        Object.assign(previous, { comment: `${previous.comment}\n${comment}`, end: lines.lastIndex });
+      else nodes.push({ comment, start, end: lines.lastIndex });
+      continue;
+    }
+    for (let line = first; isContinued(line); lines.lastIndex += line.length) {
+      CONTINUATION.lastIndex = lines.lastIndex;
+      line = CONTINUATION.exec(text)?.[0] ?? '';
+    }
+    assertFileHolds(nodes.push(toProperty(text, start, lines.lastIndex)), 'values');
+  }
+  const members = attachComments(text, nodes, ({ name }) => name);
+  for (const member of members) member.value = member.node?.value;
+  return { members, open: text.length, close: text.length, separator: '', isBare: true };
+}
+
+/** `\u` escapes are right for every reader, so raw text is written only where the file, or its model, has it. */
+function encoderFor(text: string, model: string): (value: string) => string {
+  const count = (sample: string, expression: RegExp): number => sample.slice(0, 200_000).match(expression)?.length ?? 0;
+  const [raw, escaped] = [/[^\0-\x7f]/g, /\\u(?!00[0-7])[\da-f]{4}/gi];
+  const hasOwnStyle = count(text, raw) + count(text, escaped) > 0;
+  // Up to U+00FF the model may be in Latin-1, which a new file is not.
+  const isRaw = hasOwnStyle
+    ? count(text, raw) > count(text, escaped)
+    : count(model, /[^\0-\xff]/g) > count(model, escaped);
+  const isLowerCase = /\\u\d*[a-f]/.test(hasOwnStyle ? text : model);
+  const escape = (character: string): string =>
+    ESCAPES.get(character) ?? (isLowerCase ? unicodeEscape(character) : escapeUnits(character));
+  // A space at the end is escaped too, since editors trim it.
+  const special = isRaw ? /[^ -~\xa0-\uffff]| $/g : /[^ -~]| $/g;
+  return (value) => value.replace(/\\|^[=:]|^ (?!$)/g, '\\$&').replace(special, escape);
+}
+
+const escapeUnits = (character: string): string =>
+  character.replace(/[^]/g, (unit) => `\\u${unicodeEscape(unit).slice(2).toUpperCase()}`);
+
+function separatorIn(text: string, { members }: Block<Commented<Property>>): string | undefined {
+  const separators = members
+    .slice(0, 50)
+    .flatMap(({ node }) => (node?.value ? text.slice(node.keyEnd, node.valueStart) : []));
+  const [usual] = [...Map.groupBy(separators, (each) => each).values()].sort((a, b) => b.length - a.length);
+  return usual?.[0]?.includes('\\') ? undefined : usual?.[0];
+}
+
+class PropertiesFile implements SourceFile {
+  readonly entries: Entry[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #text: string;
+  readonly #block: Block<Commented<Property>>;
+  readonly #members: Map<string, Commented<Property>>;
+  readonly #syntax: Syntax;
+
+  constructor(text: string, syntax: Syntax) {
+    this.#text = text;
+    this.#syntax = syntax;
+    this.#block = parseProperties(text);
+    this.#members = byId(this.#block);
+    for (const member of this.#block.members) {
+      const { id: name, node, comment } = member;
+      if (!node) continue;
+      if (this.#members.get(name) !== member) {
+        this.skipped.push({ offset: node.start, reason: `"${name}" is defined again below; the last one is used.` });
+        continue;
+      }
+      const description =
+        comment && !DISABLED_PROPERTY.test(comment.comment) ? commentText(decodeComment(comment.comment)) : undefined;
+      this.entries.push({
+        id: entryId([name]),
+        name,
+        offset: node.start,
+        description,
+        ...readSourceValue(node.value, syntax),
+      });
+    }
+  }
+
+  read(target: string): Map<string, Translation> {
+    const members = byId(parseProperties(target));
+    const translations = new Map<string, Translation>();
+    for (const entry of this.entries) {
+      const node = members.get(entry.name)?.node;
+      if (node) translations.set(entry.id, readTargetValue(node.value, entry, this.#syntax, node.start));
+    }
+    return translations;
+  }
+
+  /** Sets values by name. */
+  #edit(text: string, values: ReadonlyMap<string, string>, order: Iterable<string>): string {
+    const block = parseProperties(text);
+    const members = byId(block);
+    const encode = encoderFor(text, this.#text);
+    const separator = separatorIn(text, block) ?? separatorIn(this.#text, this.#block) ?? '=';
+    const splices: Splice[] = [];
+    const add = new Map<string, string>();
+    for (const [name, value] of values) {
+      const node = members.get(name)?.node;
+      const model = this.#members.get(name)?.node;
+      const key = model
+        ? this.#text.slice(model.start, model.keyEnd).replace(/[^\0-\x7f]/g, encode)
+        : encode(name).replace(/(?<!^\\)[ =:]|^[#!]/g, '\\$&');
+      if (!node) add.set(name, key + separator + encode(value));
+      else if (node.value !== value)
+        splices.push({
+          start: node.valueStart,
+          end: node.end,
+          text: (node.valueStart === node.keyEnd ? separator : '') + encode(value),
+        });
+    }
+    const style = { lineEnd: lineEndOf(text.includes('\n') ? text : this.#text), unit: '' };
+    // After a lone comment, a new entry would take it for its description.
+    const isSpaced = block.members.every(({ node }) => !node) && add.size === 1;
+    return applySplices(text, splices.concat(editBlock(text, block, { add, order, isSpaced }, style)));
+  }
+
+  write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
+    const values = this.entries.flatMap(({ id, name, rules }): [string, string][] => {
+      const message = messages.get(id);
+      return message === undefined ? [] : [[name, writeValue(message, rules, this.#syntax)]];
+    });
+    return this.#edit(target, new Map(values), this.#members.keys());
+  }
+
+  emptyTarget = (): string => '';
+
+  refuseKey = (key: NewKey): string | undefined => refuseForms(key, this.#syntax);
+
+  add(keys: readonly NewKey[]): string {
+    const values = new Map(keys.map(({ name, message }) => [name, writeNewValue(message, this.#syntax)]));
+    return this.#edit(this.#text, values, values.keys());
+  }
+
+  holds = (_: Entry, { description }: Note): Note =>
+    description !== undefined &&
+    readsAsDescription(description) &&
+    !DISABLED_PROPERTY.test(description) &&
+    !description.includes('\\')
+      ? { description }
+      : {};
+
+  annotate(notes: ReadonlyMap<string, Note>): string {
+    const style = { lineEnd: lineEndOf(this.#text), unit: '' };
+    const encode = encoderFor(this.#text, this.#text);
+    const splices = this.entries.flatMap(({ id, name }) => {
+      const [member, description] = [this.#members.get(name), notes.get(id)?.description];
+      if (!member || description === undefined) return [];
+      const written = description && `# ${description.replace(/[^\0-\x7f]/g, encode)}`;
+      // Directly under another comment, it would join that one.
+      const isUnderComment =
+        !member.comment &&
+        /(?:^|\n)[ \t]*[#!][^\n]*\n[ \t]*$/.test(this.#text.slice(Math.max(0, member.start - 500), member.start));
+      return setComment(this.#text, member, written && (isUnderComment ? style.lineEnd : '') + written, style);
+    });
+    return applySplices(this.#text, splices);
+  }
+}
+
+const decodeComment = (comment: string): string =>
+  comment.replace(/\\u([\da-fA-F]{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).toWellFormed();
+
+/** A file whose `{0}` texts have lone apostrophes is read by something simpler than MessageFormat. */
+function guessSyntax(texts: readonly string[]): string | undefined {
+  const numbered = texts.filter((text) => /\{\d+[,}]/.test(text));
+  const isSimpler = countShowing(numbered, /(?<!')'(?!')/) > countShowing(numbered, /''|\{\d+,|'[{}]'/) + 1;
+  if (isSimpler) return guessDialects(texts);
+  const others = guessDialects(texts.filter((text) => !/\{\d+[,}]/.test(text)));
+  return others?.split('+').some((id) => !/brace|mustache/.test(id)) ? `java+${others}` : undefined;
+}
+
+const syntax: Format['syntax'] = (options) => syntaxById(options.syntax ?? 'java');
+
+export const properties: Format = {
+  id: 'properties',
+  title: 'Java properties',
+  extension: '.properties',
+  ...languageCodes('_'),
+  syntax,
+  guessSyntax,
+  // As ResourceBundle reads them.
+  charset: { of: (_, isUtf8) => (isUtf8 ? undefined : 'ISO-8859-1'), escape: escapeUnits, forbidsBom: true },
+  parse: (text, _, options) => new PropertiesFile(text, syntax(options)),
+  outline: parseProperties,
+  placements: (path) => [
+    // Spring's profiles are named with a hyphen: `application-it.properties`.
+    ...placementsByName(path, '.properties').filter(({ target }) => !target.endsWith('-{lang}.properties')),
+    ...placementsByFolder(path, '.properties'),
+    templatePlacement(path, '_'),
+  ],
+  // Most properties files hold settings, some of them secret.
+  standsAlone: (target) =>
+    /(?:(?:messages|strings|labels|bundle|texts|i18n|translations)[^/]*|(?:i18n|l10n|locales?)\/(?:\{lang\}\/)?[^/]*)$/i.test(
+      target,
+    ),
+  wiring: (lang) => [`ResourceBundle finds the new file by its name. If the app lists its locales, add ${lang}.`],
+};

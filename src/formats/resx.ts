@@ -1,0 +1,246 @@
+import { knownTag } from '../message/languages.ts';
+import { type Message, mainText, type Rules } from '../message/message.ts';
+import { syntaxById } from '../message/syntaxes/index.ts';
+import {
+  type Entry,
+  entryId,
+  type Format,
+  type NewKey,
+  type Note,
+  type Placement,
+  type Skipped,
+  type SourceFile,
+  type Translation,
+} from './format.ts';
+import { editBlock } from './shared/blocks.ts';
+import { commentText } from './shared/comments.ts';
+import { languageCodes, placementsByFolder } from './shared/paths.ts';
+import { applySplices, insertAt, type Splice } from './shared/splices.ts';
+import {
+  addChildren,
+  childBlock,
+  childIndent,
+  escapeText,
+  gapBefore,
+  outlineXml,
+  setAttribute,
+} from './shared/xml-edit.ts';
+import {
+  elementsOf,
+  escapeAttribute,
+  parseXml,
+  setContent,
+  styleIn,
+  textOf,
+  XML_CHARSET,
+  type XmlElement,
+} from './shared/xml-tree.ts';
+
+/** What the Windows Forms designer stores as strings although nobody reads it. */
+const DESIGNER_PROPERTY = /\.(?:Name|\w*ImageKey|Mask|\w*FormatString|CustomFormat|DisplayMember|ValueMember|Tag)$/;
+/** Microsoft's instructions to translation tools, in a comment. */
+const INSTRUCTION = /\{(?:Locked|MaxLength)(?:\s*=[^{}]*)?\}/g;
+
+const idOf = ({ name, attributes }: XmlElement): string =>
+  name === 'data' ? entryId([attributes.name ?? '']) : `${name} ${attributes.name ?? attributes.alias ?? ''}`;
+
+const isString = ({ attributes: { type, mimetype } }: XmlElement): boolean =>
+  !mimetype && (!type || /^System\.String\b/.test(type));
+
+/** The old form has its text directly in `<data>`. */
+const valueOf = (data: XmlElement): XmlElement | undefined =>
+  elementsOf(data, 'value')[0] ?? (elementsOf(data).length === 0 ? data : undefined);
+
+const dataIn = (root: XmlElement): Map<string, XmlElement> =>
+  new Map(
+    elementsOf(root, 'data')
+      .toReversed()
+      .map((data) => [idOf(data), data]),
+  );
+
+function rulesIn(comment: string): Rules {
+  const maxLength = Number(/\{MaxLength\s*=\s*(\d+)\}/.exec(comment)?.[1]);
+  const guarded = Array.from(comment.matchAll(/\{Locked\s*=([^{}]*)\}/g))
+    .flatMap(([, list = '']) => list.match(/"[^"]+"/g) ?? [])
+    .map((term) => term.slice(1, -1));
+  return { ...(maxLength > 0 && { maxLength }), ...(guarded.length > 0 && { guarded }) };
+}
+
+const commentOf = (data: XmlElement): string => elementsOf(data, 'comment').map(textOf).join(' ');
+
+class ResxFile implements SourceFile {
+  readonly entries: Entry[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #text: string;
+  readonly #root: XmlElement;
+  readonly #data: Map<string, XmlElement>;
+
+  constructor(text: string) {
+    this.#text = text;
+    this.#root = parseXml(text, 'root').root;
+    this.#data = dataIn(this.#root);
+    const all = elementsOf(this.#root, 'data');
+    const isDesigned = all.some(({ attributes }) => attributes.name?.startsWith('>>'));
+    const others = all.filter((data) => !isString(data));
+    if (others[0])
+      this.skipped.push({ offset: others[0].start, reason: `Resources that are not strings: ${others.length}.` });
+    for (const data of all.filter(isString)) {
+      const { name = '' } = data.attributes;
+      const [id, value, comment] = [idOf(data), valueOf(data), commentOf(data)];
+      if (name.startsWith('>>')) continue;
+      if (this.#data.get(id) !== data) {
+        this.skipped.push({ offset: data.start, reason: `"${name}" is defined twice; the first one is used.` });
+        continue;
+      }
+      const locked = comment.includes('{Locked}') || (isDesigned && DESIGNER_PROPERTY.test(name));
+      const description = commentText(comment.replace(INSTRUCTION, ''));
+      this.entries.push({
+        id,
+        name,
+        message: value ? textOf(value) : '',
+        rules: rulesIn(comment),
+        offset: data.start,
+        description,
+        locked,
+      });
+    }
+  }
+
+  read(target: string): Map<string, Translation> {
+    const present = /\S/.test(target) ? dataIn(parseXml(target, 'root').root) : undefined;
+    const translations = new Map<string, Translation>();
+    for (const { id } of this.entries) {
+      const data = present?.get(id);
+      const value = data && valueOf(data);
+      if (value)
+        translations.set(id, { message: textOf(value), offset: data.start, shape: isString(data) ? undefined : 'own' });
+    }
+    return translations;
+  }
+
+  #edit(text: string, values: readonly NewKey[], order: readonly string[]): string {
+    const { root } = parseXml(text, 'root');
+    const present = dataIn(root);
+    const style = styleIn(text, root, '  ');
+    const indent = style.lineEnd + childIndent(text, root, style.unit);
+    const add = new Map<string, string>();
+    const splices = values.flatMap(({ name, message }): Splice[] => {
+      const content = escapeText(mainText(message), style.lineEnd);
+      const whole = `<data name="${escapeAttribute(name)}" xml:space="preserve">${indent}${style.unit}<value>${content}</value>${indent}</data>`;
+      const data = present.get(entryId([name]));
+      const value = data && isString(data) && elementsOf(data, 'value')[0];
+      if (!data) add.set(entryId([name]), whole);
+      if (!value) return data ? [{ start: data.start, end: data.end, text: whole }] : [];
+      if (textOf(value) === message) return [];
+      const needsPreserving = /^\s|\s$/.test(content) && data.attributes['xml:space'] !== 'preserve';
+      return [
+        ...(needsPreserving ? [setAttribute(text, data, 'xml:space', 'preserve')] : []),
+        setContent(value, content),
+      ];
+    });
+    return applySplices(text, splices.concat(addChildren(text, root, idOf, add, order, style)));
+  }
+
+  write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
+    const values = this.entries.flatMap(({ id, name }) =>
+      messages.has(id) ? { name, message: messages.get(id) ?? '' } : [],
+    );
+    return this.#edit(
+      /\S/.test(target) ? target : this.emptyTarget(),
+      values,
+      this.entries.map(({ id }) => id),
+    );
+  }
+
+  /** The source's schema and headers, which the compiler wants, without its resources. */
+  emptyTarget(): string {
+    const block = childBlock(this.#root, idOf);
+    const lastHeader = block.members.findLastIndex(({ element }) => element?.name === 'resheader');
+    const remove = new Set(
+      block.members
+        .filter(({ element }, index) =>
+          element ? /^(data|metadata|assembly)$/.test(element.name) : index > lastHeader,
+        )
+        .map(({ id }) => id),
+    );
+    return applySplices(
+      this.#text,
+      editBlock(this.#text, block, { add: new Map(), remove, order: [] }, styleIn(this.#text, this.#root, '  ')),
+    );
+  }
+
+  refuseKey({ name, message }: NewKey): string | undefined {
+    if (typeof message !== 'string') return 'RESX has no plural forms.';
+    if (/^>>|[\t\r\n]/.test(name)) return 'A name is one line, and ">>" starts those of the designer.';
+    // The compiler tells no names apart by their case.
+    const twin = [...this.#data.values()].find(
+      ({ attributes }) => attributes.name?.toLowerCase() === name.toLowerCase(),
+    );
+    return twin && `The file already has "${twin.attributes.name}".`;
+  }
+
+  add = (keys: readonly NewKey[]): string =>
+    this.#edit(
+      this.#text,
+      keys,
+      keys.map(({ name }) => entryId([name])),
+    );
+
+  holds = ({ id }: Entry, { description }: Note): Note => {
+    const data = this.#data.get(id);
+    const fits =
+      data &&
+      elementsOf(data, 'value').length > 0 &&
+      description === commentText(description ?? '').replace(INSTRUCTION, '');
+    return fits ? { description } : {};
+  };
+
+  annotate(notes: ReadonlyMap<string, Note>): string {
+    const { lineEnd } = styleIn(this.#text, this.#root, '');
+    const splices = [...notes].flatMap(([id, { description }]): Splice[] => {
+      const data = this.#data.get(id);
+      const [value, comment] = ['value', 'comment'].map((name) => data && elementsOf(data, name)[0]);
+      if (!data || !value || description === undefined) return [];
+      const content = escapeText(
+        [description, ...(commentOf(data).match(INSTRUCTION) ?? [])].join(' ').trim(),
+        lineEnd,
+      );
+      if (!comment)
+        return content
+          ? [insertAt(value.end, `${gapBefore(this.#text, value, lineEnd)}<comment>${content}</comment>`)]
+          : [];
+      return [
+        content
+          ? setContent(comment, content)
+          : { start: this.#text.lastIndexOf('>', comment.start) + 1, end: comment.end, text: '' },
+      ];
+    });
+    return applySplices(this.#text, splices);
+  }
+}
+
+/** One channel takes all of a solution's files, however many forms it has. */
+function placements(path: string): Placement[] {
+  if (path.endsWith('.resw')) return placementsByFolder(path, '.resw');
+  const code = /\.([a-z]{2,3}(?:-\w+)*)\.resx$/.exec(path)?.[1] ?? '';
+  const lang = knownTag(code);
+  return [{ own: lang ? `{file}.${code}.resx` : '{file}.resx', target: '{file}.{lang}.resx', lang }];
+}
+
+export const resx: Format = {
+  id: 'resx',
+  title: '.NET RESX',
+  extension: '.resx',
+  otherExtensions: ['.resw'],
+  ...languageCodes('-'),
+  charset: XML_CHARSET,
+  syntax: () => syntaxById('csharp'),
+  parse: (text) => new ResxFile(text),
+  outline: (text) => outlineXml(parseXml(text, 'root').root, idOf, [], text),
+  keyAt: ([id = '']) => /^\["(.*)"\]/.exec(id)?.[1] ?? id,
+  placements,
+  wiring: (_, code) => [
+    'An SDK-style project finds the new files by itself. In an older .csproj, add each as an EmbeddedResource.',
+    `If the app lists its cultures, in SupportedUICultures or SatelliteResourceLanguages, add "${code}".`,
+  ],
+};

@@ -1,0 +1,293 @@
+// A file of nested objects with strings at the leaves, whether it is written as JSON or as YAML.
+import { assertFileHolds } from '../../limits.ts';
+import { type Message, mainText } from '../../message/message.ts';
+import type { Syntax } from '../../message/pattern.ts';
+import {
+  type Entry,
+  entryId,
+  type NewKey,
+  type Note,
+  type Skipped,
+  type SourceFile,
+  type Translation,
+} from '../format.ts';
+import { emptyJson, JsonPatch, type JsonValue, patchJson } from './json-patch.ts';
+import {
+  childOf,
+  type JsonArray,
+  type JsonLiteral,
+  type JsonNode,
+  type JsonObject,
+  membersOf,
+  nodeAt,
+  parseJsonObject,
+  repeatsIn,
+  stringOf,
+} from './json-tree.ts';
+import { readPlainValue, writeValue } from './values.ts';
+
+export type Path = (string | number)[];
+
+/** How the tree is written down. */
+export interface Storage {
+  parse(text: string, lang: string): JsonObject;
+  patch(
+    text: string,
+    root: JsonObject,
+    patch: JsonPatch,
+    model: { text: string; root: JsonObject },
+    lang: string,
+  ): string;
+  empty(model: string, code: string): string;
+  /** A value of the source that is no text, for a translated array to repeat. */
+  copy?(node: JsonLiteral): JsonValue;
+  /** Whether the source's value repeats another, so that it needs no translation. */
+  isRepeat?(node: JsonNode, name: string | number): boolean;
+  /** A translation that the target takes from elsewhere in it. */
+  borrowed?(root: JsonObject, path: Path): Translation | undefined;
+  descriptionAt?(text: string, object: JsonObject, name: string): string | undefined;
+}
+
+export const JSON_STORAGE: Storage = {
+  parse: parseJsonObject,
+  patch: (text, root, patch, model) => patchJson(text, patch, model.text, root),
+  empty: emptyJson,
+};
+
+/** A message among the members of an object. */
+export interface Leaf
+  extends Pick<Entry, 'message' | 'offset'>,
+    Partial<Pick<Entry, 'rules' | 'description' | 'locked'>> {
+  /** What it is called in the object, and what it is shown as if that differs. */
+  member: string;
+  shownAs?: string;
+  /** Sets it apart from another leaf of the same name. */
+  kind?: string;
+  /** Something about it to report. */
+  remark?: string | undefined;
+}
+
+export interface Place {
+  entry: Entry;
+  parent: Path;
+  last: string | number;
+  array?: { path: string[]; node: JsonArray } | undefined;
+}
+
+/** How one library keeps a message in an object. `source` is the source file's object at the same place. */
+export interface Leaves {
+  /** Nothing for a member that is no message, and null for one that is part of another's. */
+  find(object: JsonObject, name: string, node: JsonNode): Leaf | null | undefined;
+  read(entry: Entry, name: string, object: JsonNode | undefined, source: JsonNode | undefined): Translation | undefined;
+  write(
+    patch: JsonPatch,
+    message: Message,
+    at: { entry: Entry; name: string; object: JsonNode | undefined; source: JsonNode | undefined },
+  ): void;
+  add(patch: JsonPatch, name: string, message: Message): void;
+  refuse(key: NewKey): string | undefined;
+  /** An object's names, with any that its messages may gain in their places. */
+  namesInOrder?(object: JsonNode | undefined): string[];
+  /** Sets a description in the source, if the library has a place for one. */
+  describe?(patch: JsonPatch, name: string, description: string): void;
+  /** A dot in a name is never a step into an object. */
+  isFlat?: true;
+}
+
+const sameLengths = (source: JsonNode, target: JsonNode | undefined): boolean =>
+  source.type === 'array'
+    ? target?.type === 'array' &&
+      source.items.length === target.items.length &&
+      source.items.every((item, index) => sameLengths(item, target.items[index]))
+    : membersOf(source).every(({ id, node }) => sameLengths(node, childOf(target, id)));
+
+const nameOf = (path: Path): string =>
+  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+
+export class TreeFile implements SourceFile {
+  readonly entries: Entry[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #places: Place[] = [];
+  readonly #model: { text: string; root: JsonObject };
+  readonly #lang: string;
+  readonly #storage: Storage;
+  readonly #leaves: Leaves;
+  readonly #syntax: Syntax;
+
+  constructor(text: string, lang: string, storage: Storage, leaves: Leaves, syntax: Syntax) {
+    this.#model = { text, root: storage.parse(text, lang) };
+    this.#lang = lang;
+    this.#storage = storage;
+    this.#leaves = leaves;
+    this.#syntax = syntax;
+    this.#collect(this.#model.root, [], undefined);
+  }
+
+  #collect(container: JsonObject | JsonArray, parent: Path, array: Place['array']): void {
+    const children: [string | number, JsonNode][] =
+      container.type === 'array'
+        ? [...container.items.entries()]
+        : membersOf(container).map(({ id, node }) => [id, node]);
+    if (container.type === 'object') for (const repeat of repeatsIn(container)) this.skipped.push(repeat);
+    for (const [last, node] of children) {
+      if (this.#storage.isRepeat?.(node, last)) continue;
+      const path = [...parent, last];
+      const leaf = array || container.type === 'array' ? undefined : this.#leaves.find(container, String(last), node);
+      const text = stringOf(node);
+      if (leaf) this.#pushLeaf(leaf, container as JsonObject, parent);
+      else if (leaf === null) continue;
+      else if (node.type !== 'literal')
+        this.#collect(node, path, array ?? (node.type === 'array' ? { path: path as string[], node } : undefined));
+      else if (array && text !== undefined) {
+        const message = readPlainValue(text, this.#syntax);
+        const entry = {
+          id: entryId(path),
+          name: nameOf(path),
+          message,
+          rules: {},
+          offset: node.start,
+          group: entryId(array.path),
+        };
+        this.#push({ entry, parent, last, array });
+      } else this.skipped.push({ offset: node.start, reason: `"${nameOf(path)}" is not a string.` });
+    }
+  }
+
+  #pushLeaf(leaf: Leaf, object: JsonObject, parent: Path): void {
+    const { member, shownAs = member, message, rules = {}, offset, locked, remark } = leaf;
+    const name = nameOf([...parent, shownAs]);
+    const description = leaf.description ?? this.#storage.descriptionAt?.(this.#model.text, object, member);
+    if (remark) this.skipped.push({ offset, reason: `"${name}" ${remark}` });
+    const entry = { id: entryId([...parent, member], leaf.kind), name, message, rules, offset, description, locked };
+    this.#push({ entry, parent, last: member });
+  }
+
+  #push(place: Place): void {
+    assertFileHolds(this.entries.push(place.entry), 'keys');
+    this.#places.push(place);
+  }
+
+  read(target: string, lang: string): Map<string, Translation> {
+    const root = this.#storage.parse(target, lang);
+    const translations = new Map<string, Translation>();
+    const wholeArrays = new Map<JsonArray, boolean>();
+    const readItem = (node: JsonNode | undefined, array: NonNullable<Place['array']>): Translation | undefined => {
+      const text = stringOf(node);
+      if (!node || text === undefined) return undefined;
+      if (!wholeArrays.has(array.node)) wholeArrays.set(array.node, sameLengths(array.node, nodeAt(root, array.path)));
+      const shape = wholeArrays.get(array.node) ? undefined : 'broken';
+      return { message: readPlainValue(text, this.#syntax), offset: node.start, shape };
+    };
+    for (const { entry, parent, last, array } of this.#places) {
+      const object = nodeAt(root, parent);
+      const translation =
+        (array
+          ? readItem(childOf(object, last), array)
+          : this.#leaves.read(entry, String(last), object, nodeAt(this.#model.root, parent))) ??
+        this.#storage.borrowed?.(root, [...parent, last]);
+      if (translation) translations.set(entry.id, translation);
+    }
+    return translations;
+  }
+
+  #namesAt(path: Path): string[] {
+    const object = nodeAt(this.#model.root, path);
+    return this.#leaves.namesInOrder?.(object) ?? membersOf(object).map(({ id }) => id);
+  }
+
+  #patchAt(root: JsonPatch, path: Path): JsonPatch {
+    return path.reduce<JsonPatch>(
+      (patch, name, depth) => patch.child(String(name), () => this.#namesAt(path.slice(0, depth + 1))),
+      root,
+    );
+  }
+
+  write(target: string, lang: string, messages: ReadonlyMap<string, Message>): string {
+    const root = this.#storage.parse(target, lang);
+    const patch = new JsonPatch(() => this.#namesAt([]));
+    /** The source's array, with each text replaced by its new translation or else its present one. */
+    const fill = (node: JsonNode, path: Path, isWhole: boolean): JsonValue => {
+      if (node.type === 'array') return node.items.map((item, index) => fill(item, [...path, index], isWhole));
+      if (node.type === 'object') {
+        return membersOf(node).reduce(
+          (object, { id, node: child }) => object.set(id, fill(child, [...path, id], isWhole)),
+          new JsonPatch(),
+        );
+      }
+      const message = messages.get(entryId(path));
+      if (message !== undefined) return writeValue(mainText(message), {}, this.#syntax);
+      const present = isWhole ? nodeAt(root, path) : undefined;
+      const kept = present?.type === 'literal' && present.value !== null ? present : node;
+      return this.#storage.copy?.(kept) ?? kept.value;
+    };
+    const filled = new Set<JsonArray>();
+    for (const { entry, parent, last, array } of this.#places) {
+      const message = messages.get(entry.id);
+      if (message === undefined || (array && filled.has(array.node))) continue;
+      if (array) {
+        filled.add(array.node);
+        const value = fill(array.node, array.path, sameLengths(array.node, nodeAt(root, array.path)));
+        this.#patchAt(patch, array.path.slice(0, -1)).set(array.path.at(-1) ?? '', value);
+        continue;
+      }
+      const at = { entry, name: String(last), object: nodeAt(root, parent), source: nodeAt(this.#model.root, parent) };
+      this.#leaves.write(this.#patchAt(patch, parent), message, at);
+    }
+    return this.#storage.patch(target, root, patch, this.#model, lang);
+  }
+
+  emptyTarget = (lang: string, code = lang): string => this.#storage.empty(this.#model.text, code);
+
+  /** A dot nests, except in a sentence used as a key and in a file that keeps its dotted keys flat. */
+  #pathOf(name: string): string[] {
+    const { members } = this.#model.root;
+    const isFlat =
+      this.#leaves.isFlat ||
+      (members.every(({ node }) => node.type !== 'object') && members.some(({ id }) => /^[\w-]+(\.[\w-]+)+$/.test(id)));
+    return isFlat || /\s/.test(name) ? [name] : name.split('.');
+  }
+
+  refuseKey(key: NewKey): string | undefined {
+    const path = this.#pathOf(key.name);
+    if (path.some((step) => step === '' || step === '__proto__')) return 'Each part between dots must be a name.';
+    const clash = path.findIndex((_, depth) => {
+      const node = nodeAt(this.#model.root, path.slice(0, depth + 1));
+      const isBesideIt = typeof key.message !== 'string' && 'namesInOrder' in this.#leaves;
+      return node && (depth < path.length - 1 ? node.type !== 'object' : !isBesideIt);
+    });
+    return (
+      this.#leaves.refuse(key) ??
+      (clash < 0 ? undefined : `"${path.slice(0, clash + 1).join('.')}" already holds something else.`)
+    );
+  }
+
+  #edit(patch: JsonPatch): string {
+    const { text, root } = this.#model;
+    return patch.changes.size > 0 ? this.#storage.patch(text, root, patch, this.#model, this.#lang) : text;
+  }
+
+  add(keys: readonly NewKey[]): string {
+    const patch = new JsonPatch();
+    for (const { name, message } of keys) {
+      const path = this.#pathOf(name);
+      const last = path.pop() ?? name;
+      this.#leaves.add(
+        path.reduce((outer, step) => outer.child(step), patch),
+        last,
+        message,
+      );
+    }
+    return this.#edit(patch);
+  }
+
+  holds = (entry: Entry, { description }: Note): Note => (this.#leaves.describe && !entry.group ? { description } : {});
+
+  annotate(notes: ReadonlyMap<string, Note>): string {
+    const patch = new JsonPatch();
+    for (const { entry, parent, last } of this.#places) {
+      const description = notes.get(entry.id)?.description;
+      if (description !== undefined) this.#leaves.describe?.(this.#patchAt(patch, parent), String(last), description);
+    }
+    return this.#edit(patch);
+  }
+}

@@ -1,0 +1,94 @@
+// Editing for the XML formats whose entries are elements with a text inside.
+import type { Block, Member, Style } from './blocks.ts';
+import { editBlock } from './blocks.ts';
+import { commentText } from './comments.ts';
+import { indentAt, insertAt, type Splice } from './splices.ts';
+import { blockIn, escapeAttribute, isElement, isText, type XmlElement } from './xml-tree.ts';
+
+export interface ElementMember extends Member {
+  /** None for a comment. */
+  element?: XmlElement;
+}
+
+/** A reader would turn a bare carriage return into a line feed. */
+export const escapeText = (text: string, lineEnd: string): string =>
+  text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('\r', '&#13;')
+    .replaceAll('\n', lineEnd);
+
+/** Sets an attribute or, given no value, removes it. */
+export function setAttribute(text: string, element: XmlElement, name: string, value: string | undefined): Splice {
+  const tag = text.slice(element.start, element.open);
+  const present = tag.matchAll(/\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g).find((match) => match[1] === name);
+  const written =
+    value === undefined ? '' : `${/^\s+/.exec(present?.[0] ?? ' ')?.[0]}${name}="${escapeAttribute(value)}"`;
+  if (present)
+    return {
+      start: element.start + present.index,
+      end: element.start + present.index + present[0].length,
+      text: written,
+    };
+  return insertAt(element.start + tag.replace(/>$/, '').trimEnd().length, written);
+}
+
+/** The children of an element, each under the id that `idOf` gives it. */
+export function childBlock(parent: XmlElement, idOf: (element: XmlElement) => string): Block<ElementMember> {
+  const members = parent.children.flatMap((node): ElementMember[] => {
+    if (isText(node)) return [];
+    const { start, end } = node;
+    return [
+      isElement(node)
+        ? { id: idOf(node), start, end, element: node }
+        : { id: `// ${commentText(node.comment)}`, start, end },
+    ];
+  });
+  return blockIn(parent, members);
+}
+
+export function outlineXml(
+  parent: XmlElement,
+  idOf: (element: XmlElement) => string,
+  containers: readonly string[],
+  text: string,
+): Block {
+  const block = childBlock(parent, idOf);
+  const members = block.members.map(({ element, ...member }) =>
+    element && containers.includes(element.name)
+      ? { ...member, block: outlineXml(element, idOf, containers, text) }
+      : {
+          ...member,
+          value: text
+            .slice(member.start, member.end)
+            .replace(/>\s*\n\s*</g, '><')
+            .replaceAll('\r', ''),
+        },
+  );
+  return { ...block, members };
+}
+
+/** What goes between two children of the element that holds this one. */
+export function gapBefore(text: string, { start }: XmlElement, lineEnd: string): string {
+  const indent = indentAt(text, start);
+  return text[start - indent.length - 1] === '\n' ? lineEnd + indent : '';
+}
+
+/** The indentation of the next child that `editBlock` adds. */
+export const childIndent = (text: string, parent: XmlElement, unit: string): string => {
+  const last = parent.children.findLast((node) => !isText(node));
+  return last && 'start' in last ? indentAt(text, last.start) : indentAt(text, parent.start) + unit;
+};
+
+/** Adds children, each after the nearest one before it in `order` that the parent has. */
+export function addChildren(
+  text: string,
+  parent: XmlElement,
+  idOf: (element: XmlElement) => string,
+  add: ReadonlyMap<string, string>,
+  order: Iterable<string>,
+  style: Style,
+): Splice[] {
+  return add.size > 0 ? editBlock(text, childBlock(parent, idOf), { add, order }, style) : [];
+}

@@ -1,0 +1,50 @@
+import { knownTag } from '../../message/languages.ts';
+import { countShowing, guessSyntax } from '../../message/syntaxes/guess.ts';
+import { syntaxById } from '../../message/syntaxes/index.ts';
+import type { Format, Placement } from '../format.ts';
+import { languageCodes, placementsByFolder, placementsByName, templatePlacement } from '../shared/paths.ts';
+import { outlineXml } from '../shared/xml-edit.ts';
+import { XML_CHARSET } from '../shared/xml-tree.ts';
+import { CONTAINERS, idOf, parseXliff } from './document.ts';
+import { XliffFile } from './file.ts';
+
+function placements(path: string): Placement[] {
+  const extension = path.slice(path.lastIndexOf('.'));
+  // The language may be in the folder's name as well: `de/messages.de.xlf`.
+  const byName = placementsByName(path, extension).map((placement) => {
+    const code = path.slice(placement.target.indexOf('{lang}'), -extension.length);
+    const folders = placement.target
+      .split('/')
+      .map((step) => (step === code || step === `${code}.xcloc` ? step.replace(code, '{lang}') : step));
+    return { ...placement, target: folders.join('/') };
+  });
+  const found = [...byName, ...placementsByFolder(path, extension)];
+  return found.length > 0 ? found : [templatePlacement(path, '.')];
+}
+
+const attributeIn = (text: string, names: string): string | undefined =>
+  knownTag(new RegExp(`<(?:file|xliff)\\b[^>]*\\s(?:${names})=["']([^"']+)`).exec(text)?.[1] ?? '');
+
+const syntax: Format['syntax'] = (options) => syntaxById(`xliff:${options.syntax ?? 'angular'}`);
+
+export const xliff: Format = {
+  id: 'xliff',
+  title: 'XLIFF 1.2 and 2.0',
+  extension: '.xlf',
+  otherExtensions: ['.xliff'],
+  ...languageCodes('-'),
+  bilingual: { languageOf: (text) => attributeIn(text, 'target-language|trgLang') },
+  charset: XML_CHARSET,
+  syntax,
+  // A file with placeholders as elements has none as text.
+  guessSyntax: (texts) =>
+    countShowing(texts, /<(?:x|ph) id=|\{VAR_(?:PLURAL|SELECT)/) > 0 ? undefined : guessSyntax(texts),
+  parse: (text, lang, options) => new XliffFile(text, syntax(options), options.ownLang === lang),
+  outline: (text) => outlineXml(parseXliff(text).root, idOf, CONTAINERS, text),
+  keyAt: (path) => path.at(-1)?.replace(/^unit /, '') ?? '',
+  placements,
+  statedLanguage: (text) => attributeIn(text, 'source-language|srcLang'),
+  wiring: (_, code) => [
+    `For Angular, add "${code}" with its file to i18n.locales in angular.json. For Symfony, add it to enabled_locales.`,
+  ],
+};

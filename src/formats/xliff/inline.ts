@@ -1,0 +1,63 @@
+// Between the content of a `<source>` or `<target>` and the text that translators see.
+import { CODE_ELEMENTS, PAIRED_ELEMENTS, shortTag } from '../../message/syntaxes/xliff.ts';
+import { escapeText } from '../shared/xml-edit.ts';
+import { elementsOf, isElement, isText, textOf, type XmlElement } from '../shared/xml-tree.ts';
+
+const idOf = ({ attributes }: XmlElement): string => attributes.id ?? attributes.startRef ?? '';
+const isCode = ({ name }: XmlElement): boolean => CODE_ELEMENTS.has(name);
+const tagOf = (element: XmlElement): string => shortTag(element.name, idOf(element), isCode(element));
+
+const SHORT_TAG = new RegExp(`(<(?:${[...CODE_ELEMENTS, ...PAIRED_ELEMENTS].join('|')}) id="[^"]*"/?>|</(?:g|pc)>)`);
+
+/** Annotations such as `<mrk>` leave only their text. */
+export function readInline({ children }: XmlElement): string {
+  const pieces = children.map((node) => {
+    if (!isElement(node)) return isText(node) ? node.text : '';
+    if (isCode(node)) return tagOf(node);
+    if (node.name === 'cp')
+      return String.fromCodePoint(Math.min(Number.parseInt(node.attributes.hex ?? '', 16) >>> 0, 0x10ffff));
+    return PAIRED_ELEMENTS.has(node.name) ? `${tagOf(node)}${readInline(node)}</${node.name}>` : readInline(node);
+  });
+  return pieces.join('');
+}
+
+const inlineElements = (parent: XmlElement): XmlElement[] =>
+  elementsOf(parent).flatMap((element) => [element, ...(isCode(element) ? [] : inlineElements(element))]);
+
+/** What each placeholder stands for, where the file says so in words that mean something. */
+export function placeholderNotes(source: XmlElement): Record<string, string> | undefined {
+  const notes = inlineElements(source)
+    .filter(isCode)
+    .map((element) => [
+      tagOf(element),
+      element.attributes['equiv-text'] ?? element.attributes.disp ?? element.attributes.equiv ?? textOf(element),
+    ])
+    .filter(([, note = '']) => note && !/\\uFFFD|\ufffd/.test(note));
+  return notes.length > 0 ? Object.fromEntries(notes) : undefined;
+}
+
+export const protectedTerms = (source: XmlElement): string[] =>
+  inlineElements(source)
+    .filter(
+      ({ name, attributes }) => name === 'mrk' && (attributes.mtype === 'protected' || attributes.translate === 'no'),
+    )
+    .flatMap((element) => textOf(element) || []);
+
+/** Each short tag becomes the source's own element, to the byte. `text` is the file that `source` is in. */
+export function writeInline(message: string, source: XmlElement | undefined, text: string, lineEnd: string): string {
+  const originals = Map.groupBy(source ? inlineElements(source) : [], tagOf);
+  const isCdata = originals.size === 0 && source?.children.some((node) => isText(node) && node.isCdata);
+  if (isCdata && !/\]\]>|\r/.test(message) && !/encoding=["'](?!utf)/i.test(text.slice(0, 100)))
+    return `<![CDATA[${message.replaceAll('\n', lineEnd)}]]>`;
+  const open: string[] = [];
+  const write = (piece: string, index: number): string => {
+    if (index % 2 && piece === open.at(-1)) return open.pop() ?? '';
+    const alike = index % 2 ? originals.get(piece) : undefined;
+    const element = alike && (alike.length > 1 ? alike.shift() : alike[0]);
+    if (!element) return escapeText(piece, lineEnd);
+    if (isCode(element)) return text.slice(element.start, element.end);
+    open.push(`</${element.name}>`);
+    return text.slice(element.start, element.open) + (element.isSelfClosing ? '>' : '');
+  };
+  return message.split(SHORT_TAG).map(write).join('');
+}

@@ -1,0 +1,144 @@
+import { baseLanguage, normalizeTag } from '../../message/languages.ts';
+import { countShowing, guessSyntax } from '../../message/syntaxes/guess.ts';
+import { COMMON_SYNTAX, syntaxById } from '../../message/syntaxes/index.ts';
+import { type Format, FormatError, type Sample } from '../format.ts';
+import { describedBy } from '../shared/comments.ts';
+import { JsonPatch } from '../shared/json-patch.ts';
+import { memberOf } from '../shared/json-tree.ts';
+import { nestedLeaves } from '../shared/leaves.ts';
+import { isInLocaleFolder, languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
+import { lineEndOf } from '../shared/splices.ts';
+import { type Storage, TreeFile } from '../shared/tree-file.ts';
+import { borrowed, copyAliases } from './aliases.ts';
+import { Verbatim, YamlWriter } from './patch.ts';
+import { inlineScalar } from './scalars.ts';
+import {
+  commentStart,
+  isNull,
+  outlineYaml,
+  parseYamlObject,
+  type YamlLiteral,
+  type YamlMember,
+  type YamlObject,
+} from './tree.ts';
+
+const EXTENSIONS = ['.yml', '.yaml'];
+
+/** The member of a Rails file that holds a language. */
+function languageMember({ members }: YamlObject, lang: string): YamlMember | undefined {
+  const tagOf = ({ id }: YamlMember): string => normalizeTag(id) ?? '';
+  const member =
+    members.findLast((each) => tagOf(each) === lang) ??
+    members.find((each) => baseLanguage(tagOf(each)) === baseLanguage(lang));
+  const [first] = members;
+  if (first && !member)
+    throw new FormatError(`The top key is "${first.id}", but this is the file for "${lang}".`, first.start);
+  if (member && member.node.type !== 'object' && !isNull(member.node))
+    throw new FormatError(`"${member.id}" must hold a mapping.`, member.start);
+  return member;
+}
+
+/** The whole document of each tree that `parse` gave, so that an edit does not parse it again. */
+const documents = new WeakMap<object, YamlObject>();
+
+function storage(isRails: boolean): Storage {
+  const parse = (text: string, lang: string): YamlObject => {
+    const document = parseYamlObject(text);
+    const node = isRails ? languageMember(document, lang)?.node : document;
+    const root: YamlObject = node?.type === 'object' ? node : { ...document, members: [] };
+    documents.set(root, document);
+    return root;
+  };
+  const apply = (writer: YamlWriter, root: YamlObject, patch: JsonPatch, model: YamlObject, lang: string): string => {
+    const document = documents.get(root) ?? root;
+    if (!isRails) return writer.apply(document, patch, model);
+    const id = languageMember(document, lang)?.id ?? lang;
+    const member = { id, key: inlineScalar(id, undefined), start: 0, end: 0, node: model };
+    return writer.apply(document, new JsonPatch().set(id, patch), { ...document, members: [member], index: undefined });
+  };
+  return {
+    parse,
+    patch(text, root, patch, source, lang) {
+      if (patch.changes.size === 0) return text;
+      const model = { text: source.text, root: source.root as YamlObject };
+      const patched = apply(new YamlWriter(text, model.text), root as YamlObject, patch, model.root, lang);
+      if (root === model.root || !model.text.includes('*')) return patched;
+      const reparse = (each: string): YamlObject => parse(each, lang);
+      return copyAliases(patched, patch, model, reparse, (writer, marked, aliases) =>
+        apply(writer, reparse(marked), aliases, model.root, lang),
+      );
+    },
+    // Rails refuses a file whose language holds no mapping.
+    empty: (model, code) =>
+      [...(/^---/m.test(model) ? ['---'] : []), ...(isRails ? [`${inlineScalar(code, undefined)}: {}`] : [])]
+        .map((line) => line + lineEndOf(model))
+        .join(''),
+    copy(node) {
+      const { raw, aliasOf } = node as YamlLiteral;
+      if (aliasOf) return aliasOf.type === 'literal' ? aliasOf.value : null;
+      return raw === undefined ? node.value : new Verbatim(raw);
+    },
+    isRepeat: (node, name) =>
+      name === '<<' || !!(node as YamlLiteral).aliasOf || (typeof name === 'number' && isNull(node)),
+    borrowed,
+    descriptionAt(text, object, name) {
+      const member = memberOf(object, name);
+      const isFirstOfFile = member === object.members[0] && (object as YamlObject).slot === 0;
+      const comment =
+        member && !isFirstOfFile
+          ? text.slice(commentStart(text, member, (object as YamlObject).slot), member.start)
+          : '';
+      return /^#\s*[\w-]+:\s/.test(comment) ? undefined : describedBy(comment.replace(/^\s*#+/gm, ''));
+    },
+  };
+}
+
+/** Judged by its first key, as the file may yet prove malformed. */
+function kindOf({ texts, lang = '' }: Sample): 'rails' | 'yaml' | undefined {
+  const starts = texts.map((text) => /^(?!#|---|%)\S.*/m.exec(text)?.[0] ?? '');
+  if (starts.some((line) => /^[-[]/.test(line))) return undefined;
+  const isRails = starts.some((line) => {
+    const tag = normalizeTag(/^["']?([\w-]+)["']?:\s*(?:$|[#&{])/.exec(line)?.[1] ?? '');
+    return tag && baseLanguage(tag) === baseLanguage(lang);
+  });
+  return isRails ? 'rails' : 'yaml';
+}
+
+function yamlFormat(id: 'rails' | 'yaml', usualSyntax: string): Omit<Format, 'title' | 'wiring'> {
+  const syntax: Format['syntax'] = (options) => syntaxById(options.syntax ?? usualSyntax);
+  return {
+    id,
+    extension: '.yml',
+    otherExtensions: ['.yaml'],
+    ...languageCodes('-'),
+    syntax,
+    parse: (text, lang, options) =>
+      new TreeFile(text, lang, storage(id === 'rails'), nestedLeaves(syntax(options), lang), syntax(options)),
+    outline: outlineYaml,
+    placements(path) {
+      const extension = EXTENSIONS.find((each) => path.endsWith(each)) ?? '';
+      return [...placementsByName(path, extension), ...placementsByFolder(path, extension)];
+    },
+    standsAlone: (target) => isInLocaleFolder(target) || target.startsWith('{lang}'),
+    claims: (sample) => kindOf(sample) === id,
+  };
+}
+
+export const railsYaml: Format = {
+  ...yamlFormat('rails', 'rails'),
+  title: 'Rails YAML',
+  // Other frameworks also put the language at the top.
+  guessSyntax: (texts) => (countShowing(texts, /%\{\w+\}/) > 0 ? undefined : guessSyntax(texts)),
+  keyAt: (path) => path.slice(1).join('.'),
+  wiring: (_, code) => [
+    `If the app sets config.i18n.available_locales, add :"${code}".`,
+    "The rails-i18n gem brings the language's plural rule, and Rails's own date, number and error texts.",
+  ],
+};
+
+export const plainYaml: Format = {
+  ...yamlFormat('yaml', COMMON_SYNTAX),
+  title: 'Plain YAML',
+  guessSyntax,
+  wiring: (_, code) => [`Add "${code}" to the app's list of languages.`],
+};

@@ -1,0 +1,253 @@
+// YAML as the same tree that JSON gives, with the spans that an edit needs.
+import {
+  CHOMPING_MODE,
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  YAMLException,
+} from 'js-yaml';
+import { assertFileHolds, LIMITS } from '../../limits.ts';
+import { FormatError } from '../format.ts';
+import type { Block } from '../shared/blocks.ts';
+import type { JsonArray, JsonLiteral, JsonMember, JsonNode, JsonObject } from '../shared/json-tree.ts';
+
+interface Written {
+  /** Where the value's place begins: after the `:` or `-` before it. Its anchor and tag come next. */
+  slot: number;
+  anchor?: string | undefined;
+}
+
+export interface YamlLiteral extends JsonLiteral, Written {
+  /** The first character of a quoted or block scalar: `"`, `'`, `|` or `>`. */
+  style?: string | undefined;
+  /** How a value that is no string is written. */
+  raw?: string | undefined;
+  aliasOf?: YamlNode | undefined;
+}
+
+export interface YamlMember extends JsonMember {
+  node: YamlNode;
+  /** The key as it is written, since `yes` and `"yes"` are different keys to Ruby. */
+  key: string;
+}
+
+export interface YamlObject extends JsonObject, Written {
+  members: YamlMember[];
+  isFlow: boolean;
+}
+
+export interface YamlArray extends JsonArray, Written {
+  items: YamlNode[];
+  isFlow: boolean;
+}
+
+export type YamlNode = YamlObject | YamlArray | YamlLiteral;
+
+/** What Ruby's Psych, and any YAML 1.1 reader, takes for nil, a boolean, a number, a date or a symbol. */
+export const NOT_A_STRING =
+  /^(?:|~|null|true|false|yes|no|on|off|[-+]?\.(?:inf|nan)|[-+]?(?:\.\d|\d)[\d_,.:]*(?:e[-+]?\d+)?|[-+]?0[xbo][\da-f_,]+|\d{4}-\d\d?-\d\d?(?:[t ]+\d\d?:\d\d:\d\d.*)?|:.+)$/is;
+/** Of those, what they do read as text: `1.2.3`, `1,`. */
+const TEXT_AFTER_ALL = /^[\d,]*\.\d*\.[\d.]*$|^\d[\d.]*[,:]$/;
+
+const REST_OF_LINE = /[ \t]+#[^\r\n]*|[ \t]*(?=[\r\n]|$)/y;
+const BLANKS_AND_COMMENTS = String.raw`(?:\s|#[^\n]*(?:\n|$))*`;
+const COLON = new RegExp(`${BLANKS_AND_COMMENTS}:`, 'y');
+const DASH = new RegExp(`${BLANKS_AND_COMMENTS}-`, 'y');
+const FLOW_END = /(?:[\s,]|#[^\n]*\n)*[\]}]/y;
+const BLOCK_HEADER = new RegExp(`${BLANKS_AND_COMMENTS}(?=[|>])`, 'y');
+
+class Builder {
+  readonly #text: string;
+  readonly #events: Event[];
+  readonly #anchors = new Map<string, YamlNode>();
+  #next = 0;
+  #count = 0;
+
+  constructor(text: string, events: Event[]) {
+    this.#text = text;
+    this.#events = events;
+  }
+
+  document(): YamlNode | undefined {
+    if (this.#events[this.#next++]?.type !== EVENT_ID.DOCUMENT) return undefined;
+    const root = this.#node(0, false);
+    if (this.#events.length > this.#next + 1) throw new FormatError('The file must hold one YAML document.', root.end);
+    return root;
+  }
+
+  #after(expression: RegExp, offset: number): number {
+    expression.lastIndex = offset;
+    return expression.test(this.#text) ? expression.lastIndex : offset;
+  }
+
+  #isAtEnd(): boolean {
+    return this.#events[this.#next]?.type === EVENT_ID.POP && this.#next++ > 0;
+  }
+
+  #node(slot: number, inFlow: boolean): YamlNode {
+    const event = this.#events[this.#next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT)
+      throw new FormatError('A value is missing.', slot);
+    const name = event.anchorStart < 0 ? undefined : this.#text.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) {
+      const [start, aliasOf] = [event.anchorStart - 1, this.#anchors.get(name ?? '')];
+      if (!aliasOf) throw new FormatError(`No anchor &${name} comes before this alias.`, start);
+      return { type: 'literal', start, end: event.anchorEnd, slot, value: null, raw: `*${name}`, aliasOf };
+    }
+    const node =
+      event.type === EVENT_ID.SCALAR
+        ? this.#scalar(event, slot)
+        : this.#collection(
+            event.type === EVENT_ID.MAPPING,
+            event.start,
+            slot,
+            inFlow || event.style === COLLECTION_STYLE.FLOW,
+          );
+    if (name) this.#anchors.set((node.anchor = name), node);
+    return node;
+  }
+
+  #scalar(event: ScalarEvent, slot: number): YamlLiteral {
+    const { valueStart, valueEnd, style, tagStart, tagEnd } = event;
+    const properties = Math.max(slot, event.anchorEnd, tagEnd);
+    const value = getScalarValue(this.#text, event);
+    if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
+      const start = this.#after(BLOCK_HEADER, properties);
+      const whole = this.#text.slice(start, valueEnd);
+      // The last line break is the next entry's, and so are blank lines unless the scalar keeps them.
+      const kept =
+        event.chomping === CHOMPING_MODE.KEEP
+          ? whole
+          : whole.slice(0, whole.indexOf('\n', whole.trimEnd().length) + 1 || undefined);
+      return { type: 'literal', start, end: start + kept.replace(/\r?\n$/, '').length, slot, value, style: whole[0] };
+    }
+    if (style !== SCALAR_STYLE.PLAIN)
+      return {
+        type: 'literal',
+        start: valueStart - 1,
+        end: valueEnd + 1,
+        slot,
+        value,
+        style: this.#text[valueStart - 1],
+      };
+    const [start, end] = valueStart < 0 ? [properties, properties] : [valueStart, valueEnd];
+    const tag = tagStart < 0 ? '' : this.#text.slice(tagStart, tagEnd);
+    const isString = tag ? /^!(!str)?$/.test(tag) : !NOT_A_STRING.test(value) || TEXT_AFTER_ALL.test(value);
+    return isString
+      ? { type: 'literal', start, end, slot, value }
+      : { type: 'literal', start, end, slot, value: null, raw: `${tag} ${value}`.trim() };
+  }
+
+  #collection(isMapping: boolean, start: number, slot: number, isFlow: boolean): YamlObject | YamlArray {
+    const members: YamlMember[] = [];
+    const items: YamlNode[] = [];
+    const isBracketed = isFlow && '[{'.includes(this.#text.charAt(start));
+    let end = isBracketed ? start + 1 : start;
+    while (!this.#isAtEnd()) {
+      assertFileHolds(++this.#count, 'values');
+      const first = this.#node(isMapping || isFlow ? end : this.#after(DASH, end), isFlow);
+      if (isMapping && first.type !== 'literal') throw new FormatError('A key must be a scalar.', first.start);
+      const node = isMapping ? this.#node(this.#after(COLON, first.end), isFlow) : first;
+      end = isFlow ? node.end : this.#after(REST_OF_LINE, node.end);
+      if (first.type === 'literal' && isMapping) {
+        const key = this.#text.slice(first.start, first.end);
+        members.push({ id: String(first.value ?? key), key, start: first.start, end, node });
+      } else items.push(node);
+    }
+    if (isBracketed) end = this.#after(FLOW_END, end);
+    return isMapping
+      ? { type: 'object', start, end, slot, isFlow, members }
+      : { type: 'array', start, end, slot, isFlow, items };
+  }
+}
+
+function eventsOf(text: string): Event[] {
+  // The parser cannot be stopped half way, so the size is judged first.
+  assertFileHolds(text.split(/:(?=\s)|^\s*- |,(?=\S)/m, LIMITS.fileNodes * 2 + 1).length / 2, 'values');
+  try {
+    return parseEvents(text, { maxDepth: LIMITS.nesting });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    throw new FormatError(`Not valid YAML: ${error.reason}.`, Math.min(error.mark?.position ?? 0, text.length));
+  }
+}
+
+export const isNull = (node: JsonNode): boolean =>
+  node.type === 'literal' && /^(|~|null)$/i.test((node as YamlLiteral).raw ?? '-');
+
+/** A file with nothing in it but comments counts as an empty mapping at its end. */
+export function parseYamlObject(text: string): YamlObject {
+  const root = new Builder(text, eventsOf(text)).document();
+  if (root?.type === 'object') return root;
+  if (root && (!isNull(root) || root.end > root.start))
+    throw new FormatError('The file must hold a YAML mapping.', root.start);
+  return { type: 'object', start: text.length, end: text.length, slot: 0, isFlow: false, members: [] };
+}
+
+/** Comment lines directly above a member, and as deeply indented, are its own. */
+export function commentStart(text: string, { start }: JsonMember, floor: number): number {
+  let lineStart = text.lastIndexOf('\n', start - 1) + 1;
+  const mark = `${text.slice(lineStart, start)}#`;
+  let first = start;
+  while (lineStart > floor && mark.trim() === '#') {
+    lineStart = lineStart > 1 ? text.lastIndexOf('\n', lineStart - 2) + 1 : 0;
+    if (lineStart < floor || !text.startsWith(mark, lineStart)) break;
+    first = lineStart + mark.length - 1;
+  }
+  return first;
+}
+
+/** The members of a block mapping, each with its comments. */
+export function blockOf(text: string, object: YamlObject): Block<YamlMember> {
+  const members = object.members.map((member, index) => ({
+    ...member,
+    start:
+      index === 0 && object.slot === 0
+        ? member.start
+        : commentStart(text, member, object.members[index - 1]?.end ?? object.slot),
+    bodyStart: member.start,
+  }));
+  const isWholeFile = object.slot === 0;
+  return {
+    members,
+    open: isWholeFile ? object.start : object.slot,
+    close: object.end,
+    separator: '',
+    ...(isWholeFile && { isBare: true }),
+  };
+}
+
+export function outlineYaml(text: string): Block {
+  const outline = (object: YamlObject): Block => {
+    const block = blockOf(text, object);
+    const members = block.members.map(({ id, start, bodyStart, end, node }) =>
+      node.type === 'object' && !node.isFlow
+        ? { id, start, bodyStart, end, block: outline(node) }
+        : {
+            id,
+            start,
+            bodyStart,
+            end,
+            value: JSON.stringify([
+              node.anchor,
+              node.type === 'literal' ? (node.raw ?? [node.value]) : text.slice(node.start, node.end),
+            ]),
+          },
+    );
+    return { ...block, members };
+  };
+  const root = parseYamlObject(text);
+  return root.isFlow
+    ? {
+        members: [{ id: '(the whole file)', start: root.start, end: root.end }],
+        open: root.start,
+        close: root.end,
+        separator: '',
+        isBare: true,
+      }
+    : outline(root);
+}

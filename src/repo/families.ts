@@ -1,0 +1,159 @@
+// Sorts a set of files into families that differ only in language and name, and finds each family's format.
+import type { Format, Placement, Sample } from '../formats/format.ts';
+import { FORMATS, hasExtension, withCompanion } from '../formats/index.ts';
+import { decodeFile } from '../formats/shared/text-file.ts';
+import { baseLanguage } from '../message/languages.ts';
+import { toTextFile } from './files.ts';
+import type { SkippedFile } from './layout.ts';
+import { folderOf } from './paths.ts';
+
+export interface FileListing {
+  paths: readonly string[];
+  read(path: string): Uint8Array | undefined;
+}
+
+export interface Found extends Placement {
+  path: string;
+  format: Format;
+}
+
+export interface Family {
+  format: Format;
+  target: string;
+  members: Found[];
+}
+
+const FILES_SAMPLED = 40;
+
+export const languagesOf = ({ members }: Family): Set<string | undefined> => new Set(members.map(({ lang }) => lang));
+
+export function textOf(listing: FileListing, path: string): string {
+  const bytes = listing.read(path);
+  return bytes ? toTextFile(path, bytes).text : '';
+}
+
+/** For a file that may be anything: it is not refused for its encoding. */
+const peek = (listing: FileListing, path: string): string | undefined => {
+  const bytes = listing.read(path);
+  return bytes && decodeFile(bytes).text;
+};
+
+/** Reads a file from the family's folder or the nearest one above. */
+export const nearestTo =
+  ({ members }: Family, listing: FileListing): Sample['nearest'] =>
+  (name) => {
+    for (let folder = folderOf(members[0]?.path ?? ''); ; folder = folderOf(folder)) {
+      const text = peek(listing, folder ? `${folder}/${name}` : name);
+      if (text !== undefined || !folder) return text;
+    }
+  };
+
+/** What `{file}` stands for. */
+export function fileNameOf({ own, path }: Found): string {
+  const [before = '', after] = own.split('{file}');
+  return after === undefined ? '' : path.slice(before.length, -after.length);
+}
+
+/** A path such as `bin/de/app.json` has several readings; the one shared with most languages wins. */
+function familiesOf(main: Format, listing: FileListing): Family[] {
+  const readings = listing.paths.toSorted().map((path) => {
+    const format = withCompanion(main).find((each) => hasExtension(each, path));
+    const placements = format?.placements(path) ?? [];
+    const isOwn = format && placements.length > 0 && (format.isOwnFile?.(peek(listing, path) ?? '') ?? true);
+    return isOwn ? placements.map((placement) => ({ ...placement, path, format })) : [];
+  });
+  const group = (found: Found[]): Family[] =>
+    Array.from(
+      Map.groupBy(found, ({ target }) => target),
+      ([target, members]) => ({ format: main, target, members }),
+    );
+  const breadth = new Map(group(readings.flat()).map((family) => [family.target, languagesOf(family).size]));
+  const score = ({ target, lang }: Found): number =>
+    (breadth.get(target) ?? 0) + (lang && baseLanguage(lang) === 'en' ? 0.5 : 0);
+  const families = group(readings.flatMap((each) => each.toSorted((a, b) => score(b) - score(a)).slice(0, 1)));
+  return (main.bilingual ? withTemplates(families) : families).filter(
+    (family) => languagesOf(family).size > 1 || (main.standsAlone?.(family.target) ?? true),
+  );
+}
+
+const stemOf = (path: string): string =>
+  path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.')).replace(/[._-]?\{lang\}/, '');
+
+/** How far a template lies from a family's folder, if it is inside that, beside it or directly above it. */
+function distance({ path }: Found, { target }: Family): number {
+  const [home, base] = [folderOf(path), folderOf(target.slice(0, target.indexOf('{')))];
+  return [
+    home === base,
+    folderOf(home) === base || folderOf(folderOf(home)) === base,
+    home === folderOf(base),
+    folderOf(home) === folderOf(base),
+  ].indexOf(true);
+}
+
+/** A template such as `app.pot` does not say where its translations are, so it joins the nearest family that fits. */
+function withTemplates(families: readonly Family[]): Family[] {
+  const isTemplate = (family: Family): boolean => family.members.every(({ lang }) => !lang);
+  const free = new Set(families.filter(isTemplate).flatMap(({ members }) => members));
+  const joined = families
+    .filter((family) => !isTemplate(family))
+    .map((family): Family => {
+      const { target, members } = family;
+      if (languagesOf(family).has(undefined)) return family;
+      const names = new Set(target.includes('{file}') ? members.map(fileNameOf) : [stemOf(target)]);
+      const near = [...free]
+        .filter((each) => distance(each, family) >= 0)
+        .sort((a, b) => distance(a, family) - distance(b, family));
+      const named = near.find(({ path }) => names.has(stemOf(path)));
+      const [name = ''] = names;
+      const template =
+        named ??
+        (names.size === 1 && near.length === 1 && (name === '' || near.every((each) => distance(each, family) === 0))
+          ? near[0]
+          : undefined);
+      if (!template) return family;
+      if (!named || !target.includes('{file}')) {
+        free.delete(template);
+        const fill = (pattern: string): string => pattern.replace('{file}', () => name);
+        return {
+          ...family,
+          target: fill(target),
+          members: [template, ...members.map((each) => ({ ...each, own: fill(each.own) }))],
+        };
+      }
+      const own = template.path.replace(/[^/]*(\.\w+)$/, '{file}$1');
+      const siblings = near.filter(({ path }) => folderOf(path) === folderOf(template.path));
+      for (const each of siblings) free.delete(each);
+      return { ...family, members: [...siblings.map((each) => ({ ...each, own })), ...members] };
+    });
+  return [
+    ...joined,
+    ...Array.from(free, (template) => ({ format: template.format, target: template.target, members: [template] })),
+  ];
+}
+
+/** Some files of the language that is most likely the source. */
+function sampleOf(family: Family, listing: FileListing): Sample {
+  const langs = [...languagesOf(family)];
+  const likely = langs.find((lang) => baseLanguage(lang ?? 'en') === 'en') ?? langs[0];
+  const some = family.members.filter(({ lang }) => lang === likely).slice(0, FILES_SAMPLED);
+  const paths = some.map(({ path }) => path);
+  return {
+    paths,
+    lang: likely,
+    texts: paths.map((path) => peek(listing, path) ?? ''),
+    nearest: nearestTo(family, listing),
+  };
+}
+
+/** Of the formats that share an extension, each family goes to the one that claims it. */
+export function findFamilies(listing: FileListing, skipped: SkippedFile[]): Family[] {
+  return [...Map.groupBy(FORMATS, ({ extension }) => extension).values()].flatMap((rivals) =>
+    familiesOf(rivals[0] as Format, listing).flatMap((family) => {
+      if (rivals.length === 1) return family;
+      const sample = sampleOf(family, listing);
+      const format = rivals.find((each) => each.claims?.(sample));
+      if (!format) skipped.push({ path: family.target, reason: 'It holds a list, not keys with texts.' });
+      return format ? { ...family, format, members: family.members.map((member) => ({ ...member, format })) } : [];
+    }),
+  );
+}
