@@ -2,7 +2,7 @@ import { McpInputError } from '../errors.ts';
 import type { Format } from '../formats/format.ts';
 import { formatById, withCompanion } from '../formats/index.ts';
 import { escapeRegExp } from '../formats/shared/splices.ts';
-import { knownTag, normalizeTag } from '../message/languages.ts';
+import { knownTag, normalizeTag, withChineseScript } from '../message/languages.ts';
 import type { Channel, Config } from './config.ts';
 import { CONFIG_PATH, isSafePath, nameMatcher, STATE_FOLDER } from './paths.ts';
 
@@ -204,7 +204,10 @@ export class Layout {
     const mapped = Object.entries(channel.languageCodes ?? {}).find(([, each]) => each === code)?.[0];
     if (mapped) return normalizeTag(mapped);
     const lang = format.readLang(code);
-    return lang && (this.config.languages.includes(lang) ? lang : knownTag(lang));
+    // Chrome has no folder for `zh-Hans` but `zh_CN`.
+    return (
+      lang && ([lang, withChineseScript(lang)].find((each) => this.config.languages.includes(each)) ?? knownTag(lang))
+    );
   }
 
   codeOf({ channelId, channel, format }: FileSet, lang: string): string {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { catalog, unit } from '../support/apple.ts';
 import { Folder } from '../support/folder.ts';
 import { json, resources } from '../support/project.ts';
+import { SAMPLES } from '../support/samples.ts';
 
 const TEXT = json({ a: 'A' });
 const STRINGS = resources('<string name="a">A</string>');
@@ -61,12 +62,72 @@ test('the source language comes from the app, or is asked for', async () => {
   expect((await folder.ok('init', '--source-lang', 'German')).languages).toEqual(['fr']);
 });
 
-test("another library's JSON is not taken for i18next's", async () => {
-  const { code, stderr } = await new Folder({
-    'locales/en.json': json({ a: 'Hi {name}' }),
-    'locales/de.json': '{}',
-  }).run('init');
-  expect([code, stderr]).toEqual([1, expect.stringContaining('single braces')]);
+const channelsOf = async (files) => (await new Folder(files).ok('init')).channels;
+
+test.each([
+  ['Hi {{name}}', '', 'i18next'],
+  ['Hi {name}', '', 'icu'],
+  ['{n, plural, other {#}}', 'i18next', 'icu'],
+  ['Hi', 'next-intl', 'icu'],
+  ['Hi {name}', 'vue-i18n', 'vue'],
+  ['car | {n} cars', '', 'vue'],
+  ["Delete '{name}'?", '', 'json', 'brace'],
+  ['%{a} and %s', '', 'json', 'rails+printf'],
+])('JSON with %j and the library %j is %s', async (text, library, format, syntax) => {
+  const [channel] = await channelsOf({
+    'package.json': json({ dependencies: { [library]: '1' } }),
+    'src/locales/en.json': json({ a: text }),
+  });
+  expect([channel.format, channel.options?.syntax]).toEqual([format, syntax]);
+});
+
+// A format, its files, and the channel's source and target.
+test.each([
+  ['po', 'po/app.pot po/de.po po/pt_BR.po', 'po/app.pot po/{lang}.po'],
+  [
+    'po',
+    'locale/a.pot locale/b.pot locale/de/LC_MESSAGES/a.po',
+    'locale/{file}.pot locale/{lang}/LC_MESSAGES/{file}.po',
+  ],
+  [
+    'po',
+    'locale/templates/LC_MESSAGES/a.pot locale/de/LC_MESSAGES/a.po',
+    'locale/templates/LC_MESSAGES/{file}.pot locale/{lang}/LC_MESSAGES/{file}.po',
+  ],
+  ['po', 'po/app.pot po/de/other.po', 'po/app.pot po/{lang}/other.po'],
+  ['po', 'languages/shop.pot languages/shop-de_DE.po', 'languages/shop.pot languages/shop-{lang}.po'],
+  ['po', 'locale/messages.pot', 'locale/messages.pot locale/{lang}/LC_MESSAGES/messages.po'],
+  ['po', 'de.po', 'de.po {lang}.po'],
+  ['xliff', 'src/messages.xlf src/locale/messages.fr.xlf', 'src/messages.xlf src/locale/messages.{lang}.xlf'],
+  ['properties', 'res/Labels.properties', 'res/Labels.properties res/Labels_{lang}.properties'],
+  ['properties', 'res/Ui_en.properties res/Ui_pt_BR.properties', 'res/Ui_en.properties res/Ui_{lang}.properties'],
+  ['resx', 'src/A/X.resx src/A/X.de.resx src/B/Views.Home.resx', 'src/{file}.resx src/{file}.{lang}.resx'],
+  ['resx', 'Strings/en-US/Resources.resw', 'Strings/en-US/{file}.resw Strings/{lang}/{file}.resw'],
+  ['rails', 'config/locales/devise.en.yml', 'config/locales/devise.en.yml config/locales/devise.{lang}.yml'],
+  ['fluent', 'l10n/en-US/a/b.ftl', 'l10n/en-US/{file}.ftl l10n/{lang}/{file}.ftl'],
+])('%s files at %s', async (format, paths, expected) => {
+  const channels = await channelsOf(Object.fromEntries(paths.split(' ').map((path) => [path, SAMPLES[format](['a'])])));
+  expect(channels.map((channel) => [channel.format, channel.source, channel.target])).toEqual([
+    [format, ...expected.split(' ')],
+  ]);
+  expect(channels[0].keyCount).toBeGreaterThan(0);
+});
+
+test('settings, source code and templates that share an extension are left alone', async () => {
+  const channels = await channelsOf({
+    'locales/en.json': TEXT,
+    'gradle.properties': 'token=secret\n',
+    'src/lang/db.properties': 'password=secret\n',
+    'res/application.properties': 'a=b\n',
+    'res/application-it.properties': 'a=c\n',
+    'docker-compose.it.yml': 'services: {}\n',
+    'src/i18n/en.ts': 'export default {};\n',
+    'src/i18n/de.ts': 'export default {};\n',
+    'src/i18n/index.ts': 'export {};\n',
+    'mail/en/welcome.ftl': '<#if a>Hi</#if>\n',
+    'site/i18n/en.yaml': '- id: a\n  translation: A\n',
+  });
+  expect(channels.map(({ id }) => id)).toEqual(['i18next']);
 });
 
 test('a malformed file is refused with its line, and nothing is written', async () => {

@@ -62,7 +62,7 @@ function removedLines(before, after) {
 
 /** Lines that held a place for a translation, or marked one as unfinished. */
 const EMPTY_PLACE =
-  /"state" : |: ""$|: \{\}?$|^<resources|^msgstr\S* ""$|^#, fuzzy|^#\| |^\s*\S+:$|type="unfinished"|<numerusform><\/numerusform>/;
+  /"state" : |: ""$|: \{\}?$|^<resources|^msgstr\S* ""$|^#, fuzzy|^#\| |^\s*\S+:$|type="unfinished"|<(numerusform|translation)><\//;
 
 /** `marked`, but before a final line break, and with each plural inside a text given the language's forms. */
 const translatorInto = (lang) => (item) => {

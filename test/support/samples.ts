@@ -145,3 +145,17 @@ export const SAMPLES = {
       n: { localizations: { en: plural({ one: 'One', other: 'Many' }) } },
     }),
 };
+
+/** Where some of the samples and their German translations lie in an app. */
+export const SAMPLE_PATHS = {
+  icu: ['lang/en.json', 'lang/de.json'],
+  chrome: ['_locales/en/messages.json', '_locales/de/messages.json'],
+  po: ['po/app.pot', 'po/de.po'],
+  rails: ['config/locales/en.yml', 'config/locales/de.yml'],
+  properties: ['messages.properties', 'messages_de.properties'],
+  xliff: ['messages.xlf', 'messages.de.xlf'],
+  xliff2: ['messages.xlf', 'messages.de.xlf'],
+  resx: ['App.resx', 'App.de.resx'],
+  fluent: ['en/main.ftl', 'de/main.ftl'],
+  qt: ['app.ts', 'app_de.ts'],
+};

@@ -41,6 +41,12 @@ interface Place {
 const sourceTextOf = ({ segments }: Unit): string =>
   commentText(segments.map(({ source }) => readInline(source)).join('\0'));
 
+/** In Symfony's files the source is what the code asks for. */
+const isKey = (source: XmlElement): boolean => /^[\w.-]+$/.test(readInline(source));
+
+const isCounted = ({ element }: Unit): boolean =>
+  /^\d{1,6}$/.test(element.attributes.id ?? '') && !element.attributes.resname;
+
 function notesOf({ element }: Unit): { description: string; meaning: string } {
   const notes = [element, ...elementsOf(element, 'notes')].flatMap((parent) => elementsOf(parent, 'note'));
   const kindOf = ({ attributes }: XmlElement): string => attributes.from ?? attributes.category ?? '';
@@ -102,7 +108,10 @@ export class XliffFile implements SourceFile {
       const { message, rules, locked } = readSourceValue(readInline(model), this.#syntax);
       const entry = {
         id: index === 0 ? unitId : entryId([...this.#pathOf(unit), index]),
-        name: nameOf(unit.element) + (group ? `[${index}]` : ''),
+        name:
+          (model === target && !unit.element.attributes.resname && !group && isKey(source)
+            ? readInline(source)
+            : nameOf(unit.element)) + (group ? `[${index}]` : ''),
         message,
         rules: { ...rules, ...rulesOf(unit, model, meaning) },
         offset: holder.start,
@@ -133,8 +142,6 @@ export class XliffFile implements SourceFile {
       else unsure.push([unit, twin]);
     }
     const taken = new Set(pairs.values());
-    const isCounted = ({ element }: Unit): boolean =>
-      /^\d{1,5}$/.test(element.attributes.id ?? '') && !element.attributes.resname;
     const spare = Map.groupBy(
       unsure.length > 0 ? target.units.filter((unit) => !taken.has(unit) && isCounted(unit)) : [],
       sourceTextOf,
@@ -173,6 +180,10 @@ export class XliffFile implements SourceFile {
     const pairs = this.#pair(document);
     const lineEnd = lineEndOf(text);
     const marksState = document.units.every(({ segments }) => !segments[0]?.target) || /\sstate=/.test(text);
+    const countersOf = (units: Unit[]): number[] =>
+      units.filter(isCounted).map(({ element }) => Number(element.attributes.id));
+    const counters = new Set(countersOf(document.units));
+    let lastCounter = [...counters, ...countersOf(source.units)].reduce((most, each) => Math.max(most, each), 0);
     const copies = new Map<Unit, Splice[]>();
     const splices: Splice[] = [];
     for (const [unit, places] of Map.groupBy(
@@ -209,7 +220,12 @@ export class XliffFile implements SourceFile {
           end: twin.element.end,
           text: applySplices(source.text.slice(unit.element.start, unit.element.end), moved),
         });
-      } else copies.set(unit, edits);
+      } else {
+        // The target may have given this number to another text.
+        const isTaken = isCounted(unit) && counters.has(Number(unit.element.attributes.id));
+        if (isTaken) edits.push(setAttribute(source.text, unit.element, 'id', String(++lastCounter)));
+        copies.set(unit, edits);
+      }
     }
     if (document.isVersion2 && !root.attributes.trgLang && messages.size > 0)
       splices.push(setAttribute(text, root, 'trgLang', lang));
