@@ -1,0 +1,184 @@
+// A text with the edits that would translate it. Edits nest: an image's alt text lies inside its paragraph.
+import { replaceSpan, type Splice } from '../../formats/shared/splices.ts';
+import { LIMITS, tooLarge } from '../../limits.ts';
+import type { Message } from '../../message/message.ts';
+import { splitAt } from '../../message/pattern.ts';
+import type { Passage, Remark } from '../document.ts';
+import { fromTranslation, hasWords, toPassage } from '../inline.ts';
+import { type Copy, holdsWords, type Inline, type Piece, peel, plainText, type Range, toSpans } from './pieces.ts';
+import { ADDRESS } from './prose.ts';
+
+export type Translations = readonly (Message | undefined)[];
+
+export interface Output {
+  translations: Translations;
+  /** The source from `start` to `end`, with the edits inside it made. */
+  copy: Copy;
+}
+
+/** No text leaves the source as it is. */
+type Write = (output: Output) => string | undefined;
+
+/** A passage's translation, unless it has none or is the source again. */
+export type Translated<Result> = (translations: Translations) => Result | undefined;
+
+export interface Findings {
+  passages: Passage[];
+  remarks: Remark[];
+}
+
+const LITERAL = 'literal';
+const MOST_REMARKS = 200;
+
+/** Hides what `pattern` finds from the translator. Its note is the text itself. */
+const protect = (spans: readonly Inline[], pattern: RegExp): Inline[] =>
+  spans.flatMap((span): Inline[] => {
+    if (typeof span !== 'string')
+      return [span.children ? { ...span, children: protect(span.children, pattern) } : span];
+    return splitAt(span, pattern, ([note]) => ({ note, code: { start: 0, end: 0, note, kind: LITERAL } }));
+  });
+
+/** Gives protected text back, and joins it to its neighbours, since escaping depends on them. */
+function restore(spans: readonly Inline[]): Inline[] {
+  const result: Inline[] = [];
+  for (const each of spans) {
+    const span = typeof each !== 'string' && each.code.kind === LITERAL ? each.note : each;
+    const last = result.at(-1);
+    if (typeof span !== 'string') result.push(span.children ? { ...span, children: restore(span.children) } : span);
+    else if (typeof last === 'string') result[result.length - 1] = last + span;
+    else if (span) result.push(span);
+  }
+  return result;
+}
+
+export class Draft {
+  readonly text: string;
+  readonly findings: Findings;
+  readonly #locate: (offset: number) => string;
+  readonly #edits: (Range & { write: Write })[] = [];
+
+  constructor(text: string, locate: (offset: number) => string, findings: Findings = { passages: [], remarks: [] }) {
+    this.text = text;
+    this.#locate = locate;
+    this.findings = findings;
+  }
+
+  /** For a text inside this one, such as the HTML in a JSON value. Its passages join this one's. */
+  embedded(text: string, offset: number, location = this.#locate(offset)): Draft {
+    return new Draft(text, () => location, this.findings);
+  }
+
+  remark(offset: number, reason: string): void {
+    const { remarks } = this.findings;
+    if (remarks.length < MOST_REMARKS) remarks.push({ location: this.#locate(offset), reason });
+    else if (remarks.length === MOST_REMARKS)
+      remarks.push({ location: this.#locate(offset), reason: 'More is left as it is from here on, and not listed.' });
+  }
+
+  /** The range must not be empty. Of two edits of one range, the first is the outer. */
+  edit({ start, end }: Range, write: Write): void {
+    this.#edits.push({ start, end, write });
+  }
+
+  insertAfter(offset: number, text: string): void {
+    this.edit({ start: offset - 1, end: offset }, ({ copy }) => copy(offset - 1, offset) + text);
+  }
+
+  #offer(spans: Inline[], location: string, hidden: RegExp): Translated<Inline[]> | undefined {
+    const shown = protect(spans, hidden);
+    if (!hasWords(shown)) return undefined;
+    const passage = toPassage(shown, location);
+    const index = this.findings.passages.push(passage) - 1;
+    if (index >= LIMITS.documentPassages)
+      throw tooLarge('This document', `${LIMITS.documentPassages} passages`, 'Split it into several files.');
+    return (translations) => {
+      const translation = translations[index];
+      if (typeof translation !== 'string' || translation === passage.source) return undefined;
+      return restore(fromTranslation(shown, translation));
+    };
+  }
+
+  /** Offers a paragraph, for the caller to write. */
+  paragraph(pieces: readonly Piece[], hidden = ADDRESS): Translated<Inline[]> | undefined {
+    if (!pieces.some(holdsWords)) return undefined;
+    const { core, surround } = peel(pieces);
+    const translated = this.#offer(toSpans(core), this.#locate(core[0]?.start ?? 0), hidden);
+    if (!translated) return undefined;
+    return (translations) => {
+      const spans = translated(translations);
+      return spans && surround(spans);
+    };
+  }
+
+  /** Offers a paragraph, whose translation takes its place. */
+  addParagraph(pieces: readonly Piece[], write: (spans: Inline[], copy: Copy) => string, hidden = ADDRESS): void {
+    const translated = this.paragraph(pieces, hidden);
+    if (!translated) return;
+    this.edit({ start: pieces[0]?.start ?? 0, end: pieces.at(-1)?.end ?? 0 }, ({ translations, copy }) => {
+      const spans = translated(translations);
+      return spans && write(spans, copy);
+    });
+  }
+
+  /** Offers a text without markup, which `write` escapes. Its outer white space stays. */
+  addValue(range: Range, value: string, write: (text: string) => string, options: ValueOptions = {}): void {
+    const core = value.trim();
+    const translated = this.#offer([core], options.location ?? this.#locate(range.start), options.hidden ?? ADDRESS);
+    if (!translated) return;
+    this.edit(range, ({ translations }) => {
+      const spans = translated(translations);
+      const start = value.length - value.trimStart().length;
+      return spans && write(value.slice(0, start) + plainText(spans) + value.slice(start + core.length));
+    });
+  }
+
+  /** The outermost edits, in order. */
+  splices(translations: Translations): Splice[] {
+    const edits = this.#edits.sort((a, b) => a.start - b.start || b.end - a.end);
+    const underway = new Set<Range>();
+    const within = (start: number, end: number): Splice[] => {
+      let index = 0;
+      for (let high = edits.length; index < high; ) {
+        const middle = (index + high) >> 1;
+        if ((edits[middle]?.start ?? 0) < start) index = middle + 1;
+        else high = middle;
+      }
+      const splices: Splice[] = [];
+      let done = start;
+      for (let edit = edits[index]; edit && edit.start < end; edit = edits[++index]) {
+        if (edit.start < done || edit.end > end || underway.has(edit)) continue;
+        underway.add(edit);
+        const text = edit.write(output);
+        underway.delete(edit);
+        if (text === undefined) continue;
+        splices.push(replaceSpan(edit, text));
+        done = edit.end;
+      }
+      return splices;
+    };
+    const output: Output = { translations, copy: (start, end) => this.#join(within(start, end), start, end) };
+    return within(0, this.text.length);
+  }
+
+  /** The whole text, unless nothing in it has changed. */
+  write(translations: Translations): string | undefined {
+    const text = this.#join(this.splices(translations), 0, this.text.length);
+    return text === this.text ? undefined : text;
+  }
+
+  #join(splices: readonly Splice[], start: number, end: number): string {
+    let result = '';
+    let done = start;
+    for (const splice of splices) {
+      result += this.text.slice(done, splice.start) + splice.text;
+      done = splice.end;
+    }
+    return result + this.text.slice(done, end);
+  }
+}
+
+export interface ValueOptions {
+  location?: string;
+  /** What the translator must not see. By default, addresses. */
+  hidden?: RegExp;
+}

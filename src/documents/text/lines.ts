@@ -1,0 +1,33 @@
+import type { Range } from './pieces.ts';
+
+export interface Line extends Range {
+  text: string;
+}
+
+export function* linesOf(text: string): Generator<Line> {
+  for (let start = 0; start < text.length; ) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    yield { start, end, text: text.slice(start, end) };
+    start = end + 1;
+  }
+}
+
+/** The runs of lines that `isGap` parts. */
+export function* blocksOf(text: string, isGap = (line: string) => !/\S/.test(line)): Generator<Line[]> {
+  let block: Line[] = [];
+  for (const line of linesOf(text)) {
+    if (!isGap(line.text)) block.push(line);
+    else if (block.length > 0) {
+      yield block;
+      block = [];
+    }
+  }
+  if (block.length > 0) yield block;
+}
+
+/** What `pattern`, which is sticky, finds at `offset`. */
+export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
+  pattern.lastIndex = offset;
+  return pattern.exec(text);
+}

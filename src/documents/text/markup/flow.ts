@@ -1,0 +1,157 @@
+// Cuts a tree into paragraphs. What each element is, is for a vocabulary to say.
+import { decodeHTML } from 'entities';
+import type { Draft } from '../draft.ts';
+import {
+  type Copy,
+  collapseSpace,
+  holdsWords,
+  type Inline,
+  isWords,
+  type Markup,
+  type Piece,
+  pushWords,
+  type Range,
+  render,
+  tagNote,
+  unnest,
+  wordMark,
+} from '../pieces.ts';
+import { TEMPLATE_TAG } from '../prose.ts';
+import { eachPart, escapeText, isElement, localName, type Node } from './tree.ts';
+
+export interface Vocabulary {
+  isBlock(node: Node): boolean;
+  /** Reads an element's attributes, and says whether its text is translated. */
+  enter(node: Node, parent: Scope): Scope;
+  /** Takes over an element that is not running text. */
+  special?(node: Node, scope: Scope): Piece[] | undefined;
+  escape?(text: string): string;
+  hidden?: RegExp;
+}
+
+export interface Scope {
+  translates: boolean;
+  /** Nothing inside is translated, whatever it says. */
+  isCode?: boolean;
+  keepsSpace?: boolean;
+}
+
+const CONTROLS = new Set(['a', 'button', 'label', 'link', 'ulink', 'xref']);
+const OPAQUE = new RegExp(`${TEMPLATE_TAG.source}|&[a-zA-Z_][\\w.-]*;`, 'g');
+
+export const isControl = ({ kind = '' }: Markup): boolean => CONTROLS.has(kind);
+
+/** Adds escaped text. Template tags, and entities that only the file's DTD knows, are marks. */
+export function pushText(pieces: Piece[], text: string, { start, end }: Range, keepsSpace = false): void {
+  const push = (range: Range): void => {
+    const raw = text.slice(range.start, range.end);
+    const index = pieces.length;
+    pushWords(pieces, text, range, decodeHTML);
+    if (keepsSpace && raw)
+      for (const piece of pieces.slice(index))
+        if (isWords(piece)) piece.text = decodeHTML(text.slice(piece.start, piece.end));
+  };
+  let done = start;
+  for (const { 0: found, index } of text.slice(start, end).matchAll(OPAQUE)) {
+    if (found.startsWith('&') && !decodeHTML(found).endsWith(';')) continue;
+    push({ start: done, end: start + index });
+    done = start + index + found.length;
+    const isStatement = /^\{%|^\{\{[-\s]*(?:[#/^]|(?:if|else|end|range|with)\b)/.test(found);
+    pieces.push(
+      isStatement ? { start: start + index, end: done, note: '', kind: BREAK } : wordMark(text, start + index, done),
+    );
+  }
+  push({ start: done, end });
+}
+
+/** Ends a paragraph: nothing may move across it. */
+const BREAK = 'break';
+
+const isBreak = (piece: Piece): boolean => !isWords(piece) && piece.kind === BREAK;
+const isLineBreak = (piece: Piece | undefined): boolean => !!piece && !isWords(piece) && piece.kind === 'br';
+
+export function readFlow(draft: Draft, root: Node, vocabulary: Vocabulary, scope: Scope = { translates: true }): void {
+  const { text } = draft;
+  const { escape = escapeText, hidden } = vocabulary;
+  const write = (spans: Inline[], copy: Copy): string =>
+    render(unnest(spans, isControl), copy, (each) => escape(collapseSpace(each)));
+  const writeSpaced = (spans: Inline[], copy: Copy): string => render(unnest(spans, isControl), copy, escape);
+
+  function offer(pieces: Piece[], keepsSpace: boolean | undefined): void {
+    const worded = pieces.filter(holdsWords);
+    // A menu is not a sentence.
+    if (worded.length > 1 && worded.every((piece) => !isWords(piece) && isControl(piece)))
+      for (const piece of worded) offer([piece], keepsSpace);
+    else draft.addParagraph(pieces, keepsSpace ? writeSpaced : write, hidden);
+  }
+
+  /** Two line breaks in a row are how some pages part their paragraphs. */
+  function flush(pieces: Piece[], { keepsSpace }: Scope): void {
+    let first = 0;
+    let previous: Piece | undefined;
+    pieces.forEach((piece, index) => {
+      if (isWords(piece) && piece.text === ' ') return;
+      if (isBreak(piece) || (isLineBreak(piece) && isLineBreak(previous))) {
+        offer(pieces.slice(first, index), keepsSpace);
+        first = index + 1;
+      }
+      previous = piece;
+    });
+    offer(pieces.slice(first), keepsSpace);
+  }
+
+  /** The pieces of an element that lies within a paragraph. One that holds a paragraph's end has none. */
+  function visit(node: Node, scope: Scope, isBlock: boolean): Piece[] | undefined {
+    let pieces: Piece[] = [];
+    let isWhole = !isBlock;
+    const onText = (range: Range): void => {
+      if (scope.translates) pushText(pieces, text, range, scope.keepsSpace);
+    };
+    const endParagraph = (): void => {
+      // Inside what is not translated, each part that asks to be is on its own.
+      if (scope.translates) flush(pieces, scope);
+      else for (const piece of pieces) offer([piece], scope.keepsSpace);
+      pieces = [];
+    };
+    eachPart(node, onText, (child) => {
+      if (isElement(child) && vocabulary.isBlock(child)) endParagraph();
+      const found = piecesOf(child, scope);
+      if (found) for (const piece of found) pieces.push(piece);
+      else {
+        endParagraph();
+        isWhole = false;
+      }
+    });
+    if (isWhole && scope.translates && !pieces.some(isBreak)) return pieces;
+    endParagraph();
+    return isWhole && !scope.translates ? [] : undefined;
+  }
+
+  function piecesOf(node: Node, parent: Scope): Piece[] | undefined {
+    const { start, end, open, close } = node;
+    if (node.name === '#cdata' && parent.translates)
+      return [{ start, end, text: collapseSpace(text.slice(start + '<![CDATA['.length, end - ']]>'.length)) }];
+    if (!isElement(node)) {
+      const source = text.slice(start, end);
+      if (/^<(?:\?=|%=|\?php\s+echo\b)/.test(source)) return [wordMark(text, start, end)];
+      return /^<(?:\?php|%|!\[|!--\[)/.test(source) ? undefined : [{ start, end, note: 'comment' }];
+    }
+    const scope = vocabulary.enter(node, parent);
+    const isBlock = vocabulary.isBlock(node);
+    const special = scope.isCode ? [] : vocabulary.special?.(node, scope);
+    if (special?.length) return special;
+    const pieces = special ?? visit(node, scope, isBlock);
+    if (!pieces || isBlock) return undefined;
+    const kind = localName(node.name);
+    const note = tagNote(kind);
+    if (open === close) return [{ start, end, note, kind }];
+    if (special || !scope.translates) return [{ ...wordMark(text, open, close, kind), start, end }];
+    // An element without an end tag reaches to the end of its parent, wherever its words go.
+    if (close === end) return [{ start, end: open, note, kind: BREAK }, ...pieces];
+    if (pieces.some(holdsWords)) return [{ start, end, note, kind, inner: { start: open, end: close, pieces } }];
+    const isShown = kind !== 'sup' && pieces.some((piece) => (isWords(piece) ? /\S/.test(piece.text) : piece.isWord));
+    return [isShown ? { ...wordMark(text, open, close, kind), start, end } : { start, end, note, kind }];
+  }
+
+  visit(root, scope, true);
+}

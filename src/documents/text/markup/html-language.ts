@@ -1,0 +1,56 @@
+// Says, wherever a page states its language and direction, what they are now.
+import { baseLanguage, describeLanguage } from '../../../message/languages.ts';
+import type { Draft } from '../draft.ts';
+import { type Attributes, attributesAt, isElement, type Node, setAttribute } from './tree.ts';
+
+const QUOTED_PHRASE_CHARACTERS = 60;
+
+export const directionOf = (lang: string): 'rtl' | 'ltr' => (describeLanguage(lang).rtl ? 'rtl' : 'ltr');
+
+export class PageLanguage {
+  readonly #draft: Draft;
+  readonly #lang: string;
+  readonly #direction: string;
+  readonly #isXml: boolean;
+  readonly #oldLang: string;
+  /** The elements that get both marks, whether or not they had them. */
+  readonly #roots: Set<Node>;
+
+  constructor(draft: Draft, roots: readonly Node[], lang: string, isXml: boolean) {
+    this.#draft = draft;
+    this.#lang = lang;
+    this.#direction = directionOf(lang);
+    this.#isXml = isXml;
+    this.#roots = new Set(roots.filter(isElement));
+    const stated = roots[0] && attributesAt(draft.text, roots[0].start);
+    this.#oldLang = baseLanguage((stated?.get('lang') ?? stated?.get('xml:lang'))?.value.toLowerCase() ?? '');
+  }
+
+  /** For an element whose text is translated. */
+  mark(node: Node, attributes: Attributes, isBlock: boolean): void {
+    const set = (name: string, value: string): void => setAttribute(this.#draft, node.start, name, value);
+    const isRoot = this.#roots.has(node);
+    if (!isRoot && attributes.size === 0) return;
+    const stated = (attributes.get('lang') ?? attributes.get('xml:lang'))?.value.toLowerCase();
+    // A phrase quoted in another language is still in that language afterwards.
+    const isForeign = stated !== undefined && this.#oldLang !== '' && baseLanguage(stated) !== this.#oldLang;
+    if (!isRoot && !isBlock && isForeign && node.close - node.open < QUOTED_PHRASE_CHARACTERS) return;
+    // XHTML 1.1 has only xml:lang.
+    const takesLang = isRoot && (!this.#isXml || !/XHTML (?:Basic )?1\.1/.test(this.#draft.text.slice(0, node.start)));
+    if (attributes.has('lang') || takesLang) set('lang', this.#lang);
+    if (attributes.has('xml:lang') || (isRoot && this.#isXml)) set('xml:lang', this.#lang);
+    const direction = attributes.get('dir')?.value.toLowerCase();
+    const isTurned = (direction === 'ltr' || direction === 'rtl') && node.name !== 'bdo';
+    if (isTurned || (isRoot && this.#direction === 'rtl')) set('dir', this.#direction);
+    if (node.name !== 'meta') return;
+    if (attributes.get('http-equiv')?.value.toLowerCase() === 'content-language') set('content', this.#lang);
+    if (attributes.get('property')?.value === 'og:locale') set('content', this.#lang.replace('-', '_'));
+  }
+
+  /** In a right-to-left page, code that does not say otherwise is shown with its punctuation on the wrong side. */
+  markCode(node: Node, attributes: Attributes): void {
+    if (this.#direction !== 'rtl' || attributes.has('dir') || !/^(?:pre|code|kbd|samp|tt)$/.test(node.name)) return;
+    if (node.name === 'pre' || /^\W|\W$/.test(this.#draft.text.slice(node.open, node.close)))
+      setAttribute(this.#draft, node.start, 'dir', 'ltr');
+  }
+}

@@ -1,0 +1,153 @@
+import { decodeHTML } from 'entities';
+import type { Draft } from '../draft.ts';
+import { collapseSpace, type Piece, type Range } from '../pieces.ts';
+import { ADDRESS_OR_VARIABLE } from '../prose.ts';
+import type { TextReader } from '../text-format.ts';
+import { readFlow, type Scope, type Vocabulary } from './flow.ts';
+import { addProseAttributes, scopeOf } from './html-attributes.ts';
+import { directionOf, PageLanguage } from './html-language.ts';
+import { parseHtml } from './parse-html.ts';
+import { parseXml, xmlCharsetAt } from './parse-xml.ts';
+import { attributesAt, descendants, eachPart, escapeText, localName, type Node, quoteAttribute } from './tree.ts';
+
+export const INLINE = new Set(
+  `a abbr acronym b bdi bdo big br button cite code data del dfn em font i img input ins kbd label mark math meter nobr
+  output picture progress q rb ruby s samp small source span strike strong sub sup select svg textarea time tspan tt u var wbr`.split(
+    /\s+/,
+  ),
+);
+/** These lie within a sentence, but their own text is no part of it. */
+const EMBEDDED = new Set(['svg', 'select', 'textarea']);
+/** The parser takes their content as text, although it is markup. */
+const RAW_ELEMENTS = new Set(['iframe', 'noframes', 'noembed']);
+
+export const looksLikeHtml = (text: string): boolean =>
+  /<\/(?:a|b|i|u|p|em|strong|span|div|li|h[1-6]|code|td|small|su[bp])>|<(?:br|p|img|hr)\b[^<>]*>/i.test(text);
+
+interface Page {
+  isXml?: boolean;
+  language?: PageLanguage;
+  escape?: (text: string) => string;
+  hidden?: RegExp;
+}
+
+/** Finds the passages of a page or of a piece of one. */
+export function readHtml(draft: Draft, root: Node, page: Page = {}, outer?: Scope): void {
+  const { text } = draft;
+  const { isXml = false, language } = page;
+  // A custom element is most often a word or an icon; one that holds paragraphs is cut at them anyway.
+  const isBlock = ({ name }: Node): boolean => !INLINE.has(localName(name)) && !name.includes('-');
+  const contentOf = (node: Node): string => text.slice(node.open, node.close);
+
+  function enter(node: Node, parent: Scope): Scope {
+    const name = localName(node.name);
+    const attributes = attributesAt(text, node.start);
+    const scope = scopeOf(name, attributes, parent);
+    if (scope.translates) addProseAttributes(draft, name, attributes);
+    else if (parent.translates && name === 'html')
+      draft.remark(node.start, 'The page is marked as not to be translated.');
+    if (scope.isCode) language?.markCode(node, attributes);
+    else if (scope.translates) language?.mark(node, attributes, isBlock(node));
+    if (name === 'pre' && scope.isCode && scope.translates && !/<(?:code|span)/i.test(contentOf(node)))
+      draft.remark(node.start, 'Preformatted text is taken for code. With translate="yes" it is translated.');
+    if (attributes.has('srcdoc')) draft.remark(node.start, 'The page in a srcdoc attribute is not translated.');
+    return scope;
+  }
+
+  /** Readings belong to the source's characters, so a translation goes without them. */
+  function withoutReadings(node: Node): Piece[] {
+    let base = '';
+    const addBase = (each: Node): void =>
+      eachPart(
+        each,
+        ({ start, end }) => {
+          base += text.slice(start, end);
+        },
+        (child) => (/^r[tp]c?$/.test(child.name) ? undefined : addBase(child)),
+      );
+    addBase(node);
+    return [{ start: node.start, end: node.end, text: decodeHTML(collapseSpace(base).trim()) }];
+  }
+
+  /** An option without a value sends its text, which must stay what the server expects. */
+  function keepValue(node: Node): void {
+    if (attributesAt(text, node.start).has('value') || node.children.length > 0 || node.open === node.close) return;
+    const value = quoteAttribute(decodeHTML(collapseSpace(contentOf(node)).trim()), '"');
+    draft.edit(node, ({ copy }) => {
+      if (copy(node.open, node.close) === contentOf(node)) return undefined;
+      return `${copy(node.start, node.open - 1)} value=${value}${copy(node.open - 1, node.end)}`;
+    });
+  }
+
+  function special(node: Node, scope: Scope): Piece[] | undefined {
+    if (!scope.translates) return undefined;
+    if (node.name === 'ruby') return withoutReadings(node);
+    if (EMBEDDED.has(node.name)) {
+      readFlow(draft, node, vocabulary, scope);
+      return [{ start: node.start, end: node.end, note: node.name === 'svg' ? 'image' : 'form field' }];
+    }
+    if (node.name === 'option') keepValue(node);
+    if (isXml || !RAW_ELEMENTS.has(node.name) || node.children.length > 0) return undefined;
+    const inside = parseHtml(text, { start: node.open, end: node.close });
+    if (!inside.children.some(({ name }) => RAW_ELEMENTS.has(name))) readFlow(draft, inside, vocabulary);
+    return [];
+  }
+
+  const escapeSpaces = (each: string): string => escapeText(each).replaceAll('\xa0', isXml ? '&#160;' : '&nbsp;');
+  const vocabulary: Vocabulary = { isBlock, enter, special, escape: page.escape ?? escapeSpaces, hidden: page.hidden };
+  readFlow(draft, root, vocabulary, outer);
+}
+
+/** For the HTML that a value of another format holds. `write` gets all of it, translated. */
+export function addHtmlValue(
+  draft: Draft,
+  range: Range,
+  html: string,
+  write: (html: string) => string,
+  location?: string,
+): void {
+  const inner = draft.embedded(html, range.start, location);
+  readHtml(inner, parseHtml(html), { hidden: ADDRESS_OR_VARIABLE });
+  draft.edit(range, ({ translations }) => {
+    const translated = inner.write(translations);
+    return translated && write(translated);
+  });
+}
+
+function readPage(draft: Draft, root: Node, lang: string, isXml: boolean): void {
+  const all = (): IteratorObject<Node> => descendants(root);
+  const outermost = all().find(({ name }) => localName(name) === 'html') ?? all().find(({ name }) => name === 'body');
+  const doctype = root.children.find(({ start }) => /^<!doctype/i.test(draft.text.slice(start, start + 9)));
+  const isRightToLeft = directionOf(lang) === 'rtl';
+  if (!outermost && doctype && !isXml)
+    draft.insertAfter(doctype.end, `\n<html lang="${lang}"${isRightToLeft ? ' dir="rtl"' : ''}>`);
+  // A fragment takes its language from the page around it, but would be unreadable in the wrong direction.
+  const fragments = isRightToLeft && !doctype ? root.children.filter(({ open, close }) => open < close) : [];
+  readHtml(draft, root, { isXml, language: new PageLanguage(draft, outermost ? [outermost] : fragments, lang, isXml) });
+}
+
+function charsetAt(text: string): Range | undefined {
+  const uncommented = text.replace(/<!--[^]*?-->/g, (comment) => ' '.repeat(comment.length));
+  const [start, end] = /<meta\s[^<>]*?\bcharset\s*=\s*["']?([\w.:-]+)/di.exec(uncommented)?.indices?.[1] ?? [];
+  return start && end ? { start, end } : xmlCharsetAt(text);
+}
+
+function declareUtf8(text: string): string {
+  if (/<meta\s[^<>]*charset/i.test(text)) return text;
+  const tag = /<head(?:\s[^<>]*)?>/i.exec(text) ?? /<html(?:\s[^<>]*)?>(?![^]*<head)/i.exec(text);
+  const end = tag ? tag.index + tag[0].length : 0;
+  return tag ? `${text.slice(0, end)}<meta charset="utf-8">${text.slice(end)}` : text;
+}
+
+export const reader: TextReader = {
+  read: (draft, { targetLang }) => readPage(draft, parseHtml(draft.text), targetLang, false),
+  megabytes: 6,
+  charsetAt,
+  declareUtf8,
+};
+
+export const xhtmlReader: TextReader = {
+  read: (draft, { targetLang }) => readPage(draft, parseXml(draft.text), targetLang, true),
+  megabytes: 6,
+  charsetAt: xmlCharsetAt,
+};
