@@ -86,6 +86,12 @@ export class Access {
     );
   }
 
+  /** Whose glossary and memory also apply to work that is kept in `home`. A team with one app has one glossary. */
+  lenderFor(home: string, projectId: string | undefined): string | undefined {
+    const lender = projectId || (home === DEFAULT_PROJECT ? this.impliedProject : undefined);
+    return lender === home ? undefined : lender;
+  }
+
   workspacesOf(projectId: string): string[] {
     return this.caller.usable.filter((id) => id.startsWith(`${projectId}@`));
   }

@@ -34,6 +34,7 @@ export const ROUTES = {
   'GET /mcp': MCP,
   'DELETE /mcp': MCP,
   'POST /tools/:name': READER,
+  'GET /formats': READER,
 
   'GET /sync/:project/state': READER,
   'GET /sync/:project/history': READER,

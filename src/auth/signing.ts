@@ -9,11 +9,15 @@ export const LINK_MINUTES = 60;
 
 /** What the server hands out signed. Each names its kind, so that none can be used as another. */
 export interface Signed {
-  upload: { maker: Identity; objectKey: string; name: string };
+  upload: { maker: Identity; fileId: string; objectKey: string; name: string };
   download: {
     maker: Identity;
     projectId: string;
-    spec: ExportSpec | { format: 'tmx'; lang: string | undefined } | { format: GlossaryFormat; setId: string };
+    spec:
+      | ExportSpec
+      | { format: 'tmx'; lang: string | undefined }
+      | { format: GlossaryFormat; setId: string }
+      | { format: 'file'; fileId: string };
   };
   session: { identities: Identity[] };
   oidc: { state: string; nonce: string; verifier: string; authorize: string };

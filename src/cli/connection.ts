@@ -72,7 +72,7 @@ export async function send(
     method,
     headers: { Authorization: `Bearer ${key}` },
     redirect: 'error',
-    ...(body && { body: body instanceof Uint8Array ? body : JSON.stringify(body) }),
+    ...(body && { body: body instanceof Uint8Array || body instanceof Blob ? body : JSON.stringify(body) }),
   }).catch((cause: Error) => {
     // Other errors of fetch can quote the header, and so the key.
     const reason = (cause.cause as Error | undefined)?.message || 'the request could not be made';

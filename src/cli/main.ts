@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { McpToolError, toFailure } from '../errors.ts';
-import { addAccessCommands } from './commands/access.ts';
+import { addAccessCommands, commaList } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
 import { cap } from './commands/cap.ts';
 import { check } from './commands/check.ts';
@@ -10,6 +10,7 @@ import { history } from './commands/history.ts';
 import { init } from './commands/init.ts';
 import { serve } from './commands/serve.ts';
 import { pullCommand, pushCommand } from './commands/sync.ts';
+import { translate } from './commands/translate.ts';
 import { update } from './commands/update.ts';
 import { webhook } from './commands/webhook.ts';
 import { DEFAULT_PORT } from './connection.ts';
@@ -95,6 +96,22 @@ program
   .addOption(preferOption())
   .addOption(branchOption())
   .action((options) => report(() => update(here, options)));
+
+program
+  .command('translate')
+  .description('translate documents, or the prose in folders; outputs land beside them and replace nothing')
+  .argument('<paths...>', 'files or folders')
+  .requiredOption('--to <languages>', 'with commas, such as fr,de', commaList)
+  .option('--from <language>', 'the language of the files (default: detected)')
+  .option('--project <id>', 'whose glossary and memory apply')
+  .option('--provider <id>', "the engine (default: the server's)")
+  .option('--model <provider:model>', 'the language model')
+  .option('--instructions <text>', 'for a language model: tone, audience')
+  .option('--no-comments', 'leave comments as they are')
+  .option('--no-notes', "leave slides' notes as they are")
+  .option('--no-shapes', 'leave text boxes and shapes as they are')
+  .option('--sheet-names', "also translate sheets' names")
+  .action((paths, options) => report(() => translate(paths, options)));
 
 program
   .command('check')

@@ -49,6 +49,10 @@ export interface DocumentFormat {
   title: string;
   /** In lower case, with the dot. */
   extensions: readonly string[];
+  /** Whether a file with one of those extensions is of this format, where others have that extension too. */
+  claims?(bytes: Uint8Array, name: string): boolean;
+  /** Its `build` reads the output back, so nothing else need. */
+  verifiesItself?: true;
   /** Throws `McpInputError`, naming the cause, for a file that is damaged, encrypted or not of this format. */
   open(bytes: Uint8Array, options: DocumentOptions): OpenDocument | Promise<OpenDocument>;
 }

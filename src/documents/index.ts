@@ -1,5 +1,44 @@
+import { McpInputError } from '../errors.ts';
 import type { DocumentFormat } from './document.ts';
+import { folderFormat } from './folder.ts';
+import { localeFiles } from './locale-file.ts';
+import { extensionOf } from './names.ts';
 import { OFFICE_FORMATS } from './office/index.ts';
 import { TEXT_FORMATS } from './text/index.ts';
 
-export const DOCUMENT_FORMATS: readonly DocumentFormat[] = [...OFFICE_FORMATS, ...TEXT_FORMATS];
+/** Of two with one extension, the first that claims a file reads it. */
+const FILE_FORMATS = [localeFiles, ...OFFICE_FORMATS, ...TEXT_FORMATS];
+
+export const DOCUMENT_FORMATS: readonly DocumentFormat[] = [
+  ...FILE_FORMATS,
+  folderFormat([...OFFICE_FORMATS, ...TEXT_FORMATS]),
+];
+
+export const DOCUMENT_EXTENSIONS = [...new Set(DOCUMENT_FORMATS.flatMap(({ extensions }) => extensions))].sort();
+
+const SAVE_AS = new Map(
+  Object.entries({
+    '.doc': '.docx',
+    '.xls': '.xlsx',
+    '.ppt': '.pptx',
+    '.pages': '.docx',
+    '.numbers': '.xlsx',
+    '.key': '.pptx',
+  }),
+);
+
+/** Never empty: a type that is not supported is refused, with those that are. */
+export function formatsFor(name: string): DocumentFormat[] {
+  const extension = extensionOf(name);
+  const formats = DOCUMENT_FORMATS.filter(({ extensions }) => extensions.includes(extension));
+  if (formats.length > 0) return formats;
+  const modern = SAVE_AS.get(extension);
+  const reason = modern
+    ? `Save it as ${modern} first.`
+    : extension
+      ? `${extension} is not a supported type.`
+      : 'Its name has no extension to tell its type.';
+  throw new McpInputError(`${name} cannot be translated. ${reason}`, {
+    hints: [`Supported: ${DOCUMENT_EXTENSIONS.join(' ')}`],
+  });
+}

@@ -1,3 +1,4 @@
+import type { DocumentWork, ReadRequest } from '../project/documents/work.ts';
 import type { Batch, Outcome as BatchOutcome, Purse } from '../translate/batch.ts';
 import { settle } from './clients.ts';
 import type { Env } from './env.ts';
@@ -5,6 +6,7 @@ import type { Desk, Errand, Runner } from './runner.ts';
 
 /** The runtime lets one invocation wait on six connections. That holds for a runner's, and for the project's to runners. */
 const LANES = 6;
+/** One more reads and builds documents. */
 const MOST_RUNNERS = 5;
 /** One call may use only so much CPU time and so many subrequests. */
 const BATCHES_PER_SHIFT = 60;
@@ -70,11 +72,29 @@ export class Crew {
   readonly #env: Env;
   readonly #name: string;
   readonly #shifts = new Map<number, Shift>();
+  #lastDocument = Promise.resolve();
 
   constructor(env: Env, name: string) {
     this.#env = env;
     this.#name = name;
   }
+
+  readonly documents: DocumentWork = {
+    read: (request) => this.#withDocument('read', request),
+    build: (request) => this.#withDocument('build', request),
+  };
+
+  /** One at a time, since each may take most of an isolate's memory. */
+  #withDocument<Result>(step: keyof DocumentWork, request: ReadRequest): Promise<Result> {
+    const result = this.#lastDocument.then(() => settle<Result>(this.#runner('documents').document(step, request)));
+    this.#lastDocument = result.then(
+      () => undefined,
+      () => undefined,
+    );
+    return result;
+  }
+
+  #runner = (name: string | number): Runner => this.#env.RUNNER.getByName(`${this.#name}/${name}`) as unknown as Runner;
 
   async run(batch: Batch, purse: Purse, signal: AbortSignal): Promise<BatchOutcome> {
     while (!signal.aborted) {
@@ -93,7 +113,7 @@ export class Crew {
   #hire(): Shift | undefined {
     const number = Array.from({ length: MOST_RUNNERS }, (_, index) => index).find((index) => !this.#shifts.has(index));
     if (number === undefined) return undefined;
-    const shift = new Shift(this.#env.RUNNER.getByName(`${this.#name}/${number}`) as unknown as Runner);
+    const shift = new Shift(this.#runner(number));
     this.#shifts.set(number, shift);
     void shift.ended.then(() => this.#shifts.delete(number));
     return shift;

@@ -1,9 +1,10 @@
 import { DurableObject } from 'cloudflare:workers';
 import { Lifecycle } from 'agents/lifecycle';
 import { Scheduler } from 'agents/schedules';
-import { DAY_MS, dropExpired, dropObjects, isIdleWorkspace, noteUse } from '../project/housekeeping.ts';
+import { dropExpired, dropObjects, isIdleWorkspace, noteUse } from '../project/housekeeping.ts';
 import { OPERATIONS, type OperationName } from '../project/operations.ts';
 import { type Actor, Store } from '../project/store.ts';
+import { DAY_MS } from '../project/tasks/task.ts';
 import { wake } from '../project/wake.ts';
 import { type Outcome, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
 import { Crew } from './crew.ts';
@@ -40,6 +41,7 @@ export class Project extends DurableObject<Env> {
         refund: (characters) => team('refund', characters),
         variant: (endpoint, learned) => team('variant', { endpoint, learned }),
         run: (batch, purse, signal) => crew.run(batch, purse, signal),
+        documents: crew.documents,
         wakeAt: (time) => this.#wakeAt(time),
       },
     });

@@ -1,7 +1,9 @@
 import { DurableObject } from 'cloudflare:workers';
+import type { BuildRequest, DocumentWork, ReadRequest } from '../project/documents/work.ts';
 import type { Batch, Grant } from '../translate/batch.ts';
 import { translateBatch } from '../translate/pipeline.ts';
 import { type Outcome, outcomeOf } from './clients.ts';
+import { documentWork } from './documents.ts';
 import type { Env } from './env.ts';
 
 /** A batch to run or, with none, one to stop. */
@@ -19,8 +21,12 @@ export interface Desk {
   finish(id: number, outcome: Outcome): Promise<void>;
 }
 
-/** Makes provider calls, with six connections of its own. It stores nothing. */
+/** Makes provider calls, with six connections of its own, and reads and builds documents. It stores nothing. */
 export class Runner extends DurableObject<Env> {
+  document(step: keyof DocumentWork, request: ReadRequest): Promise<Outcome> {
+    return outcomeOf(() => documentWork(this.env.FILES)[step](request as BuildRequest));
+  }
+
   async serve(desk: Desk): Promise<void> {
     const running = new Map<number, AbortController>();
     const run = async (id: number, batch: Batch, signal: AbortSignal): Promise<void> => {

@@ -1,25 +1,18 @@
-// What a download link gives. Each is made when it is fetched, a part at a time, however large the project.
+// What a download link gives. An export is made when it is fetched, a part at a time, however large the project.
 import { Buffer } from 'node:buffer';
 import { ReadableStream as WebStream } from 'node:stream/web';
 import { Zip, ZipDeflate } from 'fflate';
 import type { Signed } from '../auth/signing.ts';
 import type { ProjectClient } from '../durable/clients.ts';
+import { McpNotFoundError } from '../errors.ts';
 import { TMX_END, tmxStart, tmxUnit } from '../exchange/tmx.ts';
-import type { Handlers } from './context.ts';
+import type { AppContext, Handlers } from './context.ts';
 import { PRIVATE_HEADERS } from './pages/layout.ts';
 
 interface Download {
-  name: (string | undefined)[];
-  extension: keyof typeof TYPES;
-  body: string | AsyncGenerator<Uint8Array>;
+  name: string;
+  body: string | ReadableStream;
 }
-
-const TYPES = {
-  zip: 'application/zip',
-  csv: 'text/csv; charset=utf-8',
-  tbx: 'application/xml',
-  tmx: 'application/xml',
-};
 
 async function* zipChunks(project: ProjectClient, files: readonly [string, string][]): AsyncGenerator<Uint8Array> {
   const chunks: Uint8Array[] = [];
@@ -54,30 +47,43 @@ async function* tmxChunks(project: ProjectClient, targetLang: string | undefined
   yield Buffer.from(TMX_END);
 }
 
-async function downloadOf(project: ProjectClient, spec: Signed['download']['spec']): Promise<Download> {
+async function downloadOf(c: AppContext): Promise<Download> {
+  const { projectId, spec } = c.var.link as Signed['download'];
+  const project = c.var.access.project(projectId);
+  const named = (extension: string, ...parts: (string | undefined)[]): string =>
+    `${[projectId, ...parts]
+      .filter(Boolean)
+      .join('-')
+      .replace(/[^\w.-]/g, '_')}.${extension}`;
+  const stream = (chunks: AsyncGenerator<Uint8Array>): ReadableStream =>
+    WebStream.from(chunks) as unknown as ReadableStream;
   if (!('format' in spec))
     return {
-      name: [spec.lang, `r${spec.revision}`],
-      extension: 'zip',
-      body: zipChunks(project, await project('exportedFiles', spec)),
+      name: named('zip', spec.lang, `r${spec.revision}`),
+      body: stream(zipChunks(project, await project('exportedFiles', spec))),
     };
-  if (spec.format === 'tmx') return { name: [spec.lang], extension: 'tmx', body: tmxChunks(project, spec.lang) };
-  return { name: [spec.setId], extension: spec.format, body: await project('exportGlossary', spec) };
+  if (spec.format === 'tmx') return { name: named('tmx', spec.lang), body: stream(tmxChunks(project, spec.lang)) };
+  if (spec.format !== 'file')
+    return { name: named(spec.format, spec.setId), body: await project('exportGlossary', spec) };
+  const { name, objectKey } = await project('findUpload', spec.fileId);
+  const object = await c.env.FILES.get(objectKey);
+  if (object) return { name, body: object.body };
+  throw new McpNotFoundError(`${name} has expired.`);
 }
 
 export const downloadHandlers = {
   'GET /downloads/:token': async (c) => {
-    const { projectId, spec } = c.var.link as Signed['download'];
-    const { name, extension, body } = await downloadOf(c.var.access.project(projectId), spec);
-    const safeName = [projectId, ...name]
-      .filter(Boolean)
-      .join('-')
-      .replace(/[^\w.-]/g, '_');
-    return new Response(typeof body === 'string' ? body : (WebStream.from(body) as unknown as ReadableStream), {
+    const { name, body } = await downloadOf(c);
+    const encoded = encodeURIComponent(name.toWellFormed()).replace(
+      /['()*]/g,
+      (character) => `%${character.charCodeAt(0).toString(16)}`,
+    );
+    return new Response(body, {
       headers: {
         ...PRIVATE_HEADERS,
-        'Content-Type': TYPES[extension],
-        'Content-Disposition': `attachment; filename="${safeName}.${extension}"`,
+        // Never a type that a browser would show: a translated page may have scripts.
+        'Content-Type': name.endsWith('.zip') ? 'application/zip' : 'application/octet-stream',
+        'Content-Disposition': `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"${encoded === name ? '' : `; filename*=UTF-8''${encoded}`}`,
         'Content-Security-Policy': 'sandbox',
       },
     });

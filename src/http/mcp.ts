@@ -3,7 +3,7 @@ import { createMcpHandler } from 'agents/mcp/server';
 import manifest from '../../package.json' with { type: 'json' };
 import type { ToolContext } from '../tools/mcp-tool.ts';
 import { INSTRUCTIONS, PROMPTS, renderPrompt } from '../tools/prompts.ts';
-import { definitionOf, TOOLS } from '../tools/registry.ts';
+import { definitionOf, TOOLS, toolsIn } from '../tools/registry.ts';
 import type { AppContext, Handlers } from './context.ts';
 
 const INFO = { name: 'wordferry', title: 'Wordferry', version: manifest.version };
@@ -17,10 +17,10 @@ const unknown = (what: string, name: string): ProtocolError =>
 
 /** The low-level server, because the SDK's own validation would answer bad arguments in another shape than ours. */
 function createServer({ authInfo }: McpRequestContext): Server {
-  const context = authInfo?.extra?.context as ToolContext;
+  const { context, tools } = authInfo?.extra as { context: ToolContext; tools: typeof TOOLS };
   const server = new Server(INFO, OPTIONS);
   server.setRequestHandler('tools/list', () => ({
-    tools: TOOLS.filter((tool) => tool.isOpenTo(context.access)).map(definitionOf),
+    tools: tools.filter((tool) => tool.isOpenTo(context.access)).map(definitionOf),
   }));
   server.setRequestHandler('tools/call', ({ params }) => {
     const tool = TOOLS.find(({ metadata }) => metadata.name === params.name);
@@ -45,7 +45,12 @@ const handler = createMcpHandler(createServer, { route: '/mcp', corsOptions: fal
 async function serve(c: AppContext): Promise<Response> {
   const { access, origin } = c.var;
   const context: ToolContext = { access, origin };
-  const authInfo = { token: '', clientId: access.caller.memberId, scopes: access.caller.scopes, extra: { context } };
+  const authInfo = {
+    token: '',
+    clientId: access.caller.memberId,
+    scopes: access.caller.scopes,
+    extra: { context, tools: toolsIn(c.req.query('tools')) },
+  };
   // Parsed once here; the SDK would otherwise parse it for each protocol era that it considers.
   const parsedBody: unknown = c.req.method === 'POST' ? await c.req.json().catch(() => null) : undefined;
   if (parsedBody !== null) return handler.fetch(c.req.raw, { authInfo, parsedBody });

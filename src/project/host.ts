@@ -1,5 +1,6 @@
 import type { Settings } from '../settings.ts';
 import type { Batch, Grant, Outcome, Purse } from '../translate/batch.ts';
+import type { DocumentWork } from './documents/work.ts';
 import type { Knowledge, KnowledgeQuery } from './knowledge.ts';
 import type { Actor } from './store.ts';
 
@@ -21,6 +22,7 @@ export interface Host {
   variant(endpoint: string, learned?: string): Promise<string | undefined>;
   /** Runs the pipeline in a Runner object. */
   run(batch: Batch, purse: Purse, signal: AbortSignal): Promise<Outcome>;
+  documents: DocumentWork;
   /** Has `wake` called at that time or soon after, across restarts. */
   wakeAt(time: number): Promise<void>;
 }

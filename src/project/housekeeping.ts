@@ -1,10 +1,9 @@
 import { isWorkspace } from './ids.ts';
 import { dropPlansBefore, PLAN_DAYS } from './plans/plan.ts';
 import type { Store } from './store.ts';
-import { dropTasksBefore, TASK_DAYS } from './tasks/task.ts';
+import { DAY_MS, dropTasksBefore, TASK_DAYS } from './tasks/task.ts';
 import { dropUploadsBefore, UPLOAD_DAYS } from './uploads.ts';
 
-export const DAY_MS = 24 * 60 * 60 * 1000;
 const WORKSPACE_IDLE_DAYS = 30;
 
 const lastUsed = (store: Store): number => Number(store.db.setting('lastUsed') ?? 0);

@@ -1,3 +1,4 @@
+import { checkDocumentRequest, translateDocuments, uploadArrived } from './documents/translate-documents.ts';
 import { addLocale, addSourceKeys, describeKeys, setContext } from './edits.ts';
 import { describeExport, exportedFiles } from './export.ts';
 import { exportGlossary, queryGlossary } from './glossary/query.ts';
@@ -34,6 +35,9 @@ export const OPERATIONS = {
   applyAnswers,
   translateKeys,
   translateTexts,
+  checkDocumentRequest,
+  translateDocuments,
+  uploadArrived,
   reportTasks,
   readTask,
   cancelTasks,

@@ -48,6 +48,11 @@ export const TASKS_MIGRATION = `
     items TEXT NOT NULL
   );
   CREATE INDEX work_by_task ON work (task_id, state);
+  CREATE TABLE passages (
+    task_id TEXT, number INTEGER, twin INTEGER NOT NULL, location TEXT NOT NULL, translation TEXT, origin TEXT, problem TEXT,
+    passage TEXT NOT NULL, PRIMARY KEY (task_id, number)
+  ) WITHOUT ROWID;
+  CREATE INDEX repeated_passages ON passages (task_id, twin) WHERE twin != number;
   CREATE TABLE failures (lang TEXT, guid INTEGER, inputs TEXT NOT NULL, PRIMARY KEY (lang, guid)) WITHOUT ROWID;
   CREATE TABLE schedules (name TEXT PRIMARY KEY, schedule TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE deliveries (id TEXT PRIMARY KEY, due INTEGER NOT NULL, attempts INTEGER NOT NULL, body TEXT NOT NULL) WITHOUT ROWID;

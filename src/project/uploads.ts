@@ -1,3 +1,4 @@
+import { extensionOf } from '../documents/names.ts';
 import { McpNotFoundError } from '../errors.ts';
 import { asJson, IN_LIST } from './database.ts';
 import { newScopedId } from './ids.ts';
@@ -12,12 +13,16 @@ export interface Upload {
   objectKey: string;
 }
 
-const objectKeyOf = (store: Store, fileId: string): string =>
+export const objectKeyOf = (store: Store, fileId: string): string =>
   `${store.prefix}uploads/${fileId.slice(fileId.lastIndexOf(':') + 1)}`;
 
-export function createUpload(store: Store, { name }: { name: string }, actor: Actor): Upload {
+export function createUpload(
+  store: Store,
+  { name, created = Date.now() }: { name: string; created?: number },
+  actor: Actor,
+): Upload {
   const fileId = newScopedId(store.projectId);
-  store.db.run('INSERT INTO uploads VALUES (?, ?, ?, ?)', fileId, actor.memberId, name, Date.now());
+  store.db.run('INSERT INTO uploads VALUES (?, ?, ?, ?)', fileId, actor.memberId, name, created);
   return { fileId, name, objectKey: objectKeyOf(store, fileId) };
 }
 
@@ -29,6 +34,15 @@ export function findUpload(store: Store, fileId: string, actor: Actor): Upload {
   throw new McpNotFoundError(`There is no file "${fileId}".`, {
     hints: [`Uploads last ${UPLOAD_DAYS} days. upload_file makes a new one.`],
   });
+}
+
+export const renewUpload = (store: Store, fileId: string): void =>
+  store.db.run('UPDATE uploads SET created = ? WHERE id = ?', Date.now(), fileId);
+
+/** A name can be a path that its giver chose, so it is replaced only by one of another type. */
+export function renameUpload(store: Store, fileId: string, name: string): void {
+  const given = store.db.first<{ name: string }>('SELECT name FROM uploads WHERE id = ?', fileId)?.name ?? name;
+  if (extensionOf(given) !== extensionOf(name)) store.db.run('UPDATE uploads SET name = ? WHERE id = ?', name, fileId);
 }
 
 export async function dropUploadsBefore(store: Store, time: number): Promise<void> {

@@ -111,6 +111,9 @@ export function chooseEngine(settings: Settings, request: EngineRequest): Engine
   );
 }
 
+export const hasProvider = (settings: Settings): boolean =>
+  !!settings.WORDFERRY_MODEL || availableProviders(settings).some(({ kind }) => kind !== 'offline');
+
 export function defaultEngine(settings: Settings): Engine | undefined {
   try {
     return chooseEngine(settings, {});

@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { roomBeside, takePage } from '../paging.ts';
 import type { TaskReport } from '../project/tasks/control.ts';
 import { taskIds, waitSeconds } from './arguments.ts';
+import { addLinks } from './links.ts';
 import { McpTool, READS, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
 
 const input = z.object({
@@ -13,24 +14,25 @@ const input = z.object({
 
 const MOST_PROJECTS = 20;
 const RECENT = 10;
-const SUMMARY_CHARACTERS = 1000;
+const SUMMARY_CHARACTERS = 1200;
 
 export class GetTaskStatusTool extends McpTool {
   static override metadata: ToolMetadata = {
     name: 'get_task_status',
     title: 'Get task status',
     description:
-      'Returns the status and progress of tasks, what each left untranslated and why, and the ids that are unknown. ' +
-      'With waitSeconds it answers as soon as all have ended. Tasks are kept for 7 days.',
+      'Returns the status and progress of tasks, their output files, what each left untranslated and why, and the ids that are unknown. ' +
+      'With waitSeconds it answers as soon as all have ended or wait for the caller. Links last an hour, and tasks 7 days.',
     scopes: ['read'],
     annotations: READS,
     inputSchema: input,
   };
 
   static override async execute(
-    { access }: ToolContext,
+    context: ToolContext,
     { projectId, taskIds: ids, waitSeconds: seconds }: z.output<typeof input>,
   ): Promise<{ tasks: TaskReport[]; unknown: string[]; leftOut?: string[] }> {
+    const { access } = context;
     const recentIn = projectId ? [projectId] : access.projects.slice(0, MOST_PROJECTS);
     const asked = ids ? access.byProject(ids) : recentIn.map((id) => [access.project(id), undefined] as const);
     const deadline = Date.now() + seconds * 1000;
@@ -52,6 +54,7 @@ export class GetTaskStatusTool extends McpTool {
       ? reports.sort((a, b) => ids.indexOf(a.taskId) - ids.indexOf(b.taskId))
       : reports.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt)).slice(0, RECENT);
     const unknown = ids?.filter((id) => !reports.some(({ taskId }) => taskId === id)) ?? [];
+    for (const report of sorted) await addLinks(context, report);
     const { page, hasMore } = takePage(sorted, sorted.length, roomBeside(ids ?? []));
     return { tasks: page, unknown, ...(hasMore && { leftOut: sorted.slice(page.length).map(({ taskId }) => taskId) }) };
   }

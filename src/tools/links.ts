@@ -1,4 +1,6 @@
 import { type Signed, seal } from '../auth/signing.ts';
+import { projectOfId } from '../project/ids.ts';
+import type { TaskSummary } from '../project/tasks/view.ts';
 import type { ToolContext } from './mcp-tool.ts';
 
 export const downloadUrl = async (
@@ -7,3 +9,11 @@ export const downloadUrl = async (
   spec: Signed['download']['spec'],
 ): Promise<string> =>
   `${origin}/downloads/${await seal(access.env, 'download', { maker: access.identity, projectId, spec })}`;
+
+export async function addLinks(context: ToolContext, { outputs = [] }: Pick<TaskSummary, 'outputs'>): Promise<void> {
+  for (const output of outputs)
+    output.downloadUrl = await downloadUrl(context, projectOfId(output.fileId), {
+      format: 'file',
+      fileId: output.fileId,
+    });
+}

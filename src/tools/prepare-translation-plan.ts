@@ -7,7 +7,11 @@ import { McpTool, READS, type ToolContext, type ToolMetadata } from './mcp-tool.
 
 const input = z.object({
   projectId,
-  targetLang: targetLang.optional().describe('BCP 47 tag or English name. Required, except with a cursor'),
+  targetLang: targetLang.optional().describe('BCP 47 tag or English name. Required, except with a taskId or a cursor'),
+  taskId: z
+    .string()
+    .optional()
+    .describe("A document's task: offer its passages. Their <g1>…</g1> and <x2/> stand for formatting"),
   keys: keys.optional().describe('Offer exactly these key names or guids, in any state, to reword them'),
   channelId,
   ...paging(200),
@@ -33,6 +37,10 @@ export class PrepareTranslationPlanTool extends McpTool {
     { projectId, ...request }: z.output<typeof input>,
   ): Promise<ResultOf<'preparePlan'>> {
     const [planId] = request.cursor ? decodeCursor(request.cursor, planCursorSchema) : [];
-    return (planId ? access.projectOf(planId, 'plan') : access.project(projectId))('preparePlan', request);
+    if (planId) return access.projectOf(planId, 'plan')('preparePlan', request);
+    return (request.taskId ? access.projectOf(request.taskId, 'task') : access.project(projectId))(
+      'preparePlan',
+      request,
+    );
   }
 }

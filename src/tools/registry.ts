@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { McpInputError } from '../errors.ts';
 import { AddKeyTool } from './add-key.ts';
 import { AddLocaleTool } from './add-locale.ts';
 import { ApplyTranslationsTool } from './apply-translations.ts';
@@ -21,6 +22,7 @@ import { SetScheduleTool } from './set-schedule.ts';
 import { SourceQueryTool } from './source-query.ts';
 import { StatusTool } from './status.ts';
 import { TranslateTool } from './translate.ts';
+import { TranslateDocumentTool } from './translate-document.ts';
 import { TranslateTextTool } from './translate-text.ts';
 import { UpdateGlossaryTool } from './update-glossary.ts';
 import { UploadFileTool } from './upload-file.ts';
@@ -46,6 +48,7 @@ export const TOOLS: readonly ToolClass[] = [
   SourceQueryTool,
   TranslateTool,
   TranslateTextTool,
+  TranslateDocumentTool,
   GetTaskStatusTool,
   CancelTaskTool,
   ResumeTaskTool,
@@ -54,6 +57,41 @@ export const TOOLS: readonly ToolClass[] = [
   SetScheduleTool,
   ListLanguagesTool,
 ];
+
+const FOR_ANY_WORK = [
+  StatusTool,
+  GetTaskStatusTool,
+  CancelTaskTool,
+  ResumeTaskTool,
+  UploadFileTool,
+  QueryGlossaryTool,
+  UpdateGlossaryTool,
+  ListLanguagesTool,
+];
+const FOR_AN_AGENT = [
+  ReadTranslationsTool,
+  PrepareTranslationPlanTool,
+  ValidateTranslationsTool,
+  ApplyTranslationsTool,
+];
+
+/** What `/mcp?tools=` can narrow the list to, so that a host spends fewer tokens on it. */
+const TOOL_SETS = new Map<string, readonly ToolClass[]>([
+  ['strings', TOOLS.filter((tool) => tool !== TranslateDocumentTool)],
+  ['documents', [...FOR_ANY_WORK, ...FOR_AN_AGENT, TranslateTextTool, TranslateDocumentTool]],
+  ['media', FOR_ANY_WORK],
+]);
+
+export function toolsIn(sets: string | undefined): readonly ToolClass[] {
+  if (!sets) return TOOLS;
+  const names = sets.split(',').map((name) => name.trim().toLowerCase());
+  const unknown = names.find((name) => !TOOL_SETS.has(name));
+  if (unknown !== undefined)
+    throw new McpInputError(`"${unknown}" is not a set of tools.`, {
+      hints: [`Sets: ${[...TOOL_SETS.keys()].join(', ')}.`],
+    });
+  return TOOLS.filter((tool) => names.some((name) => TOOL_SETS.get(name)?.includes(tool)));
+}
 
 const definitions = new Map<ToolClass, Tool>();
 

@@ -32,8 +32,6 @@ export class TranslateTextTool extends McpTool {
     { projectId, ...request }: z.output<typeof input>,
   ): Promise<ResultOf<'translateTexts'>> {
     const home = access.resolveLoose(projectId);
-    // A team with one app has one glossary, wherever its loose texts are kept.
-    const implied = projectId ? undefined : access.impliedProject;
-    return access.project(home)('translateTexts', { ...request, lender: implied === home ? undefined : implied });
+    return access.project(home)('translateTexts', { ...request, lender: access.lenderFor(home, projectId) });
   }
 }

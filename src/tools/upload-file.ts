@@ -15,7 +15,7 @@ export class UploadFileTool extends McpTool {
     name: 'upload_file',
     title: 'Upload a file',
     description:
-      'Makes room for one file, such as a locale file or a zip of them, and returns its fileId for import_files or update_glossary. Given ' +
+      'Makes room for one file, such as a document, and returns its fileId for translate_document, import_files or update_glossary. Given ' +
       '"text", that is the file. Otherwise its bytes go by HTTP PUT to uploadUrl, or a person picks it at uploadPage, ' +
       'so that they never pass through the conversation. The links last an hour and the file 7 days; 50 MB at most.',
     scopes: ['translate', 'write'],
@@ -32,7 +32,7 @@ export class UploadFileTool extends McpTool {
       await access.env.FILES.put(objectKey, text);
       return { fileId };
     }
-    const link = `${origin}/uploads/${await seal(access.env, 'upload', { maker: access.identity, objectKey, name })}`;
+    const link = `${origin}/uploads/${await seal(access.env, 'upload', { maker: access.identity, fileId, objectKey, name })}`;
     return { fileId, uploadUrl: link, uploadPage: link };
   }
 }

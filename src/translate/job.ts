@@ -143,6 +143,8 @@ export class Job {
     const fault = problems.find(
       (problem) => isError(problem) || (isFromMachine && (SIGNS_OF_A_BAD_ANSWER.has(problem.code) || isEcho(problem))),
     );
-    return fault ? { fault, warnings: [] } : { message, warnings: isFromMachine ? problems : [] };
+    return fault
+      ? { fault, warnings: [] }
+      : { message, warnings: problems.filter(({ code }) => isFromMachine || code === 'glossary_missing') };
   }
 }

@@ -30,7 +30,7 @@ const failed = ({ segment: { id } }: Job, { code, message }: Miss['problem'], is
 function begin(job: Job, provider: Provider): Result | Open {
   const { reusable } = job.segment;
   const reused = reusable === undefined ? undefined : job.judge(reusable, false);
-  if (reused && !reused.fault) return success(job, reused, 'memory');
+  if (reused && !reused.fault && reused.warnings.length === 0) return success(job, reused, 'memory');
   try {
     const questions = job.questions();
     if (questions.length > 0) return provider.id === 'memory' ? failed(job, NO_MATCH, false) : { job, questions };

@@ -1,6 +1,8 @@
-// Loose texts come with no file that says how they are read. Whatever looks like a placeholder is kept as it is.
+// The syntaxes of loose texts, by their content type.
+import { documentSyntax } from '../documents/syntax.ts';
+import { asPlaceholder, splitPlaceholders } from '../message/loose-placeholders.ts';
 import { withMarkup } from '../message/markup.ts';
-import { type Inline, type Placeholder, type Syntax, splitAt, type Tag } from '../message/pattern.ts';
+import { type Inline, type Syntax, splitAt, type Tag } from '../message/pattern.ts';
 import { syntaxById } from '../message/syntaxes/index.ts';
 
 export const CONTENT_TYPES = [
@@ -15,9 +17,6 @@ export const CONTENT_TYPES = [
 ] as const;
 export type ContentType = (typeof CONTENT_TYPES)[number];
 
-const PLACEHOLDER =
-  /\{\{[^{}\n]{1,200}\}\}|[$%]?\{[\w.$]{0,60}(?:[:,][^{}\n]{1,60})?\}|\$t\([^()\n]{1,200}\)|(?<!\d)%(?:\(\w{1,60}\)|\d{1,2}\$)?[-+0#]?\d{0,2}(?:\.\d{1,2})?l{0,2}[sdifu@](?![a-z]{2})/;
-
 const OWN_MARKS: Partial<Record<ContentType, RegExp>> = {
   html: /<!--.*?(?:-->|$)|<[!?][^<>]*>/s,
   xml: /<!--.*?(?:-->|$)|<!\[CDATA\[|\]\]>|<[!?][^<>]*>/s,
@@ -28,13 +27,6 @@ const OWN_MARKS: Partial<Record<ContentType, RegExp>> = {
 const MARKDOWN_CODE = /^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|(?!.))|`[^`\n]+`|^ {0,3}\[[^\]\n]+\]: \S+/gms;
 const MARKDOWN_SPAN =
   /(!?\[)([^[\]\n]+)(\]\((?:[^()\n]|\([^()\n]*\))*\)|\]\[[^[\]\n]*\])|(\*\*|~~|(?<![\w*])[*_]{1,2})(?=[^\s*_])([^\n]{1,500}?)(?<=\S)\4(?![\w*])/g;
-
-const asPlaceholder = ([spelling]: RegExpExecArray): Placeholder => ({
-  type: 'placeholder',
-  name: spelling,
-  format: '',
-  spelling,
-});
 
 const splitTexts = (parts: Inline[], split: (text: string) => Inline[]): Inline[] =>
   parts.flatMap((part) => (typeof part === 'string' ? split(part) : [part]));
@@ -48,9 +40,8 @@ function markdownSpans(text: string): Inline[] {
 }
 
 function createSyntax(type: ContentType): Syntax {
-  const placeholders = new RegExp(PLACEHOLDER, 'g');
   const marks = type === 'markdown' ? MARKDOWN_CODE : OWN_MARKS[type] && new RegExp(OWN_MARKS[type], 'gs');
-  const inline = (text: string): Inline[] => withMarkup(text, (part) => splitAt(part, placeholders, asPlaceholder));
+  const inline = (text: string): Inline[] => withMarkup(text, splitPlaceholders);
   return {
     id: `text:${type}`,
     parse(text) {
@@ -63,9 +54,11 @@ function createSyntax(type: ContentType): Syntax {
   };
 }
 
-const TEXT_SYNTAXES = new Map(CONTENT_TYPES.map(createSyntax).map((syntax) => [syntax.id, syntax]));
+const TEXT_SYNTAXES = new Map(
+  [...CONTENT_TYPES.map(createSyntax), documentSyntax].map((syntax) => [syntax.id, syntax]),
+);
 
 export const textSyntaxId = (text: string, type: ContentType): string =>
-  /\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,/.test(text) ? 'flutter' : `text:${type}`;
+  /\{\s*\w+\s*,\s*(plural|select|selectordinal)\s*,/.test(text) ? 'icu' : `text:${type}`;
 
 export const syntaxOf = (id: string): Syntax => TEXT_SYNTAXES.get(id) ?? syntaxById(id);

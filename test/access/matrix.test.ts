@@ -40,6 +40,8 @@ const argumentsFor = (name) => ({
   revision: 99,
   provider: 'memory',
   texts: ['A'],
+  fileIds: [ids.fileId],
+  targetLangs: ['de'],
   taskIds: name === 'get_task_status' ? undefined : ['shop:none'],
   cron: '0 3 * * *',
 });
@@ -59,11 +61,13 @@ describe.each(TOOLS.map(({ metadata }) => metadata))(
       expect(scopes.includes('read')).toBe(annotations.readOnlyHint));
 
     test.each(SCOPES)('with the scope %s it is listed and runs, or neither', async (scope) => {
+      const isKeyPlan = name === 'apply_translations' && scope === 'translate';
       const isAllowed = allows(scopes, scope) && !alsoNeeds;
       const { tools } = await (await connect(keys[scope])).client.listTools();
       expect(tools.some((tool) => tool.name === name)).toBe(isAllowed);
       const { code, message } = await outcome(keys[scope]);
-      if (isAllowed) expect(message ?? code).toBe(name === 'revert_revision' ? 'There is no revision 99.' : 'OK');
+      if (isAllowed && !isKeyPlan)
+        expect(message ?? code).toBe(name === 'revert_revision' ? 'There is no revision 99.' : 'OK');
       else expect(code).toBe('FORBIDDEN');
     });
 

@@ -152,7 +152,7 @@ const TEXTS = [
   ],
   ['subtitle', '{\\an8}Left,\\Nthen right', '{\\an8}Léft,\\Nthéñ rïght'],
   ['rtf', '{\\rtf1 Some {\\b bold} text\\par}', '{\\rtf1 Šömé {\\b böld} téxt\\par}'],
-  ['localization', '{n, plural, one{A cat} other{{n} cats}}', '{n, plural, one{Ä çät} other{{n} çätš}}'],
+  ['localization', '{n, plural, one{A cat} other{{n} cats}}', '{n, plural, one {Ä çät} other {{n} çätš}}'],
 ];
 
 test.each(['compatible', 'azure'].flatMap((provider) => TEXTS.map((row) => [provider, ...row])))(

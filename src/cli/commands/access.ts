@@ -17,7 +17,7 @@ interface RightsOptions {
   email?: string;
 }
 
-const commaList = (text: string, earlier?: string[]): string[] => [
+export const commaList = (text: string, earlier?: string[]): string[] => [
   ...(earlier ?? []),
   ...text.split(',').map((item) => item.trim()),
 ];

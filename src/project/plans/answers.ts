@@ -4,14 +4,24 @@ import { isError } from '../../checks/index.ts';
 import { McpToolError } from '../../errors.ts';
 import { isCategory } from '../../message/message.ts';
 import { SourceMessage } from '../../message/source-message.ts';
-import { syntaxById } from '../../message/syntaxes/index.ts';
 import { shortList } from '../../paging.ts';
+import { syntaxOf } from '../../translate/text-syntaxes.ts';
 import { commit } from '../commit.ts';
+import { DocumentSubject } from '../documents/subject.ts';
 import { consult } from '../knowledge.ts';
 import type { Actor, Store } from '../store.ts';
-import { projectChanged } from './key-subject.ts';
-import { type Answered, contextVersion, loadOffers, loadPlan, type Offer, type Plan } from './plan.ts';
-import { subjectOf } from './subjects.ts';
+import { summarize, type TaskSummary } from '../tasks/view.ts';
+import { KeySubject, projectChanged } from './key-subject.ts';
+import {
+  type Answered,
+  contextVersion,
+  loadOffers,
+  loadPlan,
+  type Offer,
+  type Plan,
+  type PlanSubject,
+  pairOf,
+} from './plan.ts';
 
 export interface Submission {
   planId: string;
@@ -47,11 +57,12 @@ function checkOne(
       ],
     };
   }
-  const source = new SourceMessage(offer.source, offer.rules, syntaxById(offer.syntax));
+  const source = new SourceMessage(offer.source, offer.rules, syntaxOf(offer.syntax));
   const strange = Object.keys(forms ?? {}).filter((name) => !isCategory(name));
   const known = forms && Object.fromEntries(Object.entries(forms).filter(([name]) => isCategory(name)));
   const message = source.normalize(known ?? given, plan.lang);
-  const { sourceLang, context } = store.head.layout.config;
+  const { sourceLang } = pairOf(store, plan);
+  const { context } = store.head.layout.config;
   const problems = checkAnswer(
     source,
     message,
@@ -101,8 +112,7 @@ async function checkAnswers(
   );
   const sources = Array.from(offers.values(), ({ source }) => source);
   const { terms, version } = await consult(store, {
-    sourceLang: store.head.layout.config.sourceLang,
-    lang: plan.lang,
+    ...pairOf(store, plan),
     sources,
   });
   const seen = new Set<string>();
@@ -136,8 +146,9 @@ async function checkAnswers(
 export async function validateAnswers(
   store: Store,
   submission: Submission,
+  actor: Actor,
 ): Promise<{ valid: boolean; problems: AnswerProblem[] }> {
-  const { problems } = await checkAnswers(store, loadPlan(store, submission.planId), submission);
+  const { problems } = await checkAnswers(store, loadPlan(store, submission.planId, actor), submission);
   return { valid: !problems.some(isError), problems };
 }
 
@@ -159,7 +170,7 @@ function refusal(
   );
 }
 
-export interface Applied {
+export interface Applied extends Partial<Pick<TaskSummary, 'taskId' | 'status' | 'outputs' | 'error'>> {
   revision: number;
   applied: number;
   files: string[];
@@ -167,22 +178,61 @@ export interface Applied {
   warnings: AnswerProblem[];
 }
 
-export function applyAnswers(store: Store, submission: Submission, actor: Actor): Promise<Applied> {
-  return commit(store, { kind: 'apply', actor, request: submission }, async (draft) => {
-    const plan = loadPlan(store, submission.planId);
-    const subject = subjectOf(store, plan);
-    const { problems, answers, glossary } = await checkAnswers(store, plan, submission);
-    const errors = problems.filter(isError);
-    const outside = errors.filter(({ code }) => NOT_OFFERED.has(code));
-    if (outside.length > 0)
-      throw refusal('NOT_IN_PLAN', 'gave an id or a plural form that the plan did not offer', outside, errors);
-    subject.assertUnchanged(answers);
-    if (contextVersion(store, plan.lang) !== plan.context)
-      throw projectChanged("The project's context changed since the plan was made.", { context: true });
-    if (glossary !== (plan.glossary ?? ''))
-      throw projectChanged('The glossary changed since the plan was made.', { glossary: true });
-    if (errors.length > 0) throw refusal('VALIDATION_FAILED', 'failed a check', errors, errors);
+/** The answers and their warnings, unless there is a reason to write none of them. */
+async function accept(
+  store: Store,
+  plan: Plan,
+  subject: PlanSubject,
+  submission: Submission,
+): Promise<{ answers: Answered[]; warnings: AnswerProblem[] }> {
+  const { problems, answers, glossary } = await checkAnswers(store, plan, submission);
+  const errors = problems.filter(isError);
+  const outside = errors.filter(({ code }) => NOT_OFFERED.has(code));
+  if (outside.length > 0)
+    throw refusal('NOT_IN_PLAN', 'gave an id or a plural form that the plan did not offer', outside, errors);
+  subject.assertUnchanged(answers);
+  if (contextVersion(store, plan.lang) !== plan.context)
+    throw projectChanged("The project's context changed since the plan was made.", { context: true });
+  if (glossary !== (plan.glossary ?? ''))
+    throw projectChanged('The glossary changed since the plan was made.', { glossary: true });
+  if (errors.length > 0) throw refusal('VALIDATION_FAILED', 'failed a check', errors, errors);
+  return { answers, warnings: shortList(problems) };
+}
 
+async function applyToDocument(store: Store, plan: Plan, submission: Submission): Promise<Applied> {
+  const subject = new DocumentSubject(store, plan);
+  const { answers, warnings } = await accept(store, plan, subject, submission);
+  const { taskId, status, outputs = [], error: failure } = summarize(store, await subject.apply(answers));
+  const files = outputs.map(({ name }) => name);
+  return {
+    revision: store.head.revision,
+    applied: answers.length,
+    files,
+    remaining: subject.remaining(),
+    warnings,
+    taskId,
+    status,
+    outputs,
+    error: failure,
+  };
+}
+
+/** A document takes the scope `translate` or `write`. The app's files take `write`, which `mayWrite` stands for. */
+export function applyAnswers(
+  store: Store,
+  { mayWrite, ...submission }: Submission & { mayWrite: boolean },
+  actor: Actor,
+): Promise<Applied> {
+  const plan = loadPlan(store, submission.planId, actor);
+  if (plan.private) return applyToDocument(store, plan, submission);
+  if (!mayWrite)
+    throw new McpToolError("Writing a project's keys needs the scope write.", {
+      code: 'FORBIDDEN',
+      hints: ['An admin of the team can give it.'],
+    });
+  return commit(store, { kind: 'apply', actor, request: submission }, async (draft) => {
+    const subject = new KeySubject(store, plan);
+    const { answers, warnings } = await accept(store, plan, subject, submission);
     await subject.write(draft, answers);
     return {
       summary: `${answers.length} translated into ${plan.lang}`,
@@ -191,7 +241,7 @@ export function applyAnswers(store: Store, submission: Submission, actor: Actor)
         applied: answers.length,
         files: shortList(files),
         remaining: subject.remaining(),
-        warnings: shortList(problems),
+        warnings,
       }),
     };
   });

@@ -6,8 +6,8 @@ import type { State } from '../../repo/bundle.ts';
 import type { ProjectContext } from '../../repo/config.ts';
 import { checksum } from '../../repo/stamps.ts';
 import { asJson, IN_LIST } from '../database.ts';
-import type { Draft } from '../draft.ts';
-import type { Store } from '../store.ts';
+import type { KnowledgeQuery } from '../knowledge.ts';
+import type { Actor, Store } from '../store.ts';
 import type { Position } from '../units.ts';
 
 export const PLAN_DAYS = 7;
@@ -20,7 +20,10 @@ export interface Plan {
   context: string;
   /** The version of the glossaries for its language, from its first page on. */
   glossary?: string;
-  scope: { kind: 'keys'; channelId?: string | undefined; guids?: number[] | undefined };
+  /** For a document, `guids` are the numbers of passages. */
+  scope: { kind: 'keys' | 'document'; channelId?: string | undefined; guids?: number[] | undefined };
+  /** A document's plan is as private as its task. */
+  private?: { taskId: string; owner: string; sourceLang: string | undefined; lender: string | undefined };
 }
 
 /** One message as it was offered: all that is needed to check an answer, and to notice that it has changed. */
@@ -42,6 +45,7 @@ export interface Candidate {
   offer: Offer;
   position: Position;
   file: string | undefined;
+  location?: string;
   state: State;
   description: string | undefined;
   previous: Message | undefined;
@@ -63,7 +67,6 @@ export interface PlanSubject {
   candidates(after: Position | undefined): Iterable<Candidate[]>;
   /** Throws `PROJECT_CHANGED` where what the plan read is no longer so. */
   assertUnchanged(answers: readonly Answered[]): void;
-  write(draft: Draft, answers: readonly Answered[]): Promise<void>;
   remaining(): number;
 }
 
@@ -76,9 +79,16 @@ export function contextFor({ languageNotes, ...general }: ProjectContext, lang: 
 export const contextVersion = (store: Store, lang: string): string =>
   checksum(JSON.stringify(contextFor(store.head.layout.config.context, lang)));
 
-export function loadPlan(store: Store, planId: string): Plan {
+export const pairOf = (store: Store, plan: Plan): Omit<KnowledgeQuery, 'sources'> => ({
+  lang: plan.lang,
+  sourceLang: (plan.private ?? store.head.layout.config).sourceLang,
+  lender: plan.private?.lender,
+});
+
+export function loadPlan(store: Store, planId: string, actor: Actor): Plan {
   const row = store.db.first<{ plan: string }>('SELECT plan FROM plans WHERE id = ?', planId);
-  if (row) return JSON.parse(row.plan);
+  const plan: Plan | undefined = row && JSON.parse(row.plan);
+  if (plan && (!plan.private || plan.private.owner === actor.memberId || actor.isAdmin)) return plan;
   throw new McpNotFoundError(`There is no plan "${planId}".`, {
     hints: [`Plans last ${PLAN_DAYS} days. prepare_translation_plan makes a new one.`],
   });

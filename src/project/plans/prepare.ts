@@ -14,13 +14,14 @@ import {
 } from '../../paging.ts';
 import type { State } from '../../repo/bundle.ts';
 import type { ProjectContext } from '../../repo/config.ts';
+import { documentScope } from '../documents/subject.ts';
 import { newScopedId } from '../ids.ts';
 import { consult } from '../knowledge.ts';
 import { distinctMatches, type MemoryMatch } from '../memory.ts';
 import { positionSchema } from '../read.ts';
-import type { Store } from '../store.ts';
+import type { Actor, Store } from '../store.ts';
 import { type Position, resolveKeys } from '../units.ts';
-import { type Candidate, contextFor, contextVersion, loadPlan, type Plan, saveOffers } from './plan.ts';
+import { type Candidate, contextFor, contextVersion, loadPlan, type Plan, pairOf, saveOffers } from './plan.ts';
 import { subjectOf } from './subjects.ts';
 
 export const planCursorSchema = z.tuple([z.string(), positionSchema]);
@@ -29,12 +30,14 @@ export interface PlanRequest extends PageRequest {
   targetLang?: string | undefined;
   keys?: string[] | undefined;
   channelId?: string | undefined;
+  taskId?: string | undefined;
 }
 
 export interface PlanItem {
   id: string;
   key: string;
   file: string | undefined;
+  location: string | undefined;
   state: State;
   source: Message;
   description: string | undefined;
@@ -53,7 +56,7 @@ export interface PlanItem {
 
 export interface PlanPage {
   planId: string;
-  sourceLang: string;
+  sourceLang: string | undefined;
   targetLang: string;
   total: number;
   withoutDescription: number;
@@ -74,6 +77,7 @@ function toItem({ offer, problems, ...candidate }: Candidate, memory: MemoryMatc
     id: offer.id,
     key: offer.key,
     file: candidate.file,
+    location: candidate.location,
     state: candidate.state,
     source: offer.source,
     description: candidate.description,
@@ -91,9 +95,13 @@ function toItem({ offer, problems, ...candidate }: Candidate, memory: MemoryMatc
   };
 }
 
-function startPlan(store: Store, { targetLang, keys, channelId }: PlanRequest, warnings: string[]): Plan {
+function keyScope(
+  store: Store,
+  { targetLang, keys, channelId }: PlanRequest,
+  warnings: string[],
+): Pick<Plan, 'lang' | 'scope'> {
   if (targetLang === undefined) {
-    throw new McpInputError('targetLang is required, except with a cursor.', {
+    throw new McpInputError('targetLang is required, except with a taskId or a cursor.', {
       hints: [`Target languages: ${store.languages().join(', ')}.`],
     });
   }
@@ -102,13 +110,18 @@ function startPlan(store: Store, { targetLang, keys, channelId }: PlanRequest, w
   const locked = units?.filter((unit) => unit.locked).map(({ name }) => name) ?? [];
   if (locked.length > 0)
     warnings.push(`Locked or marked as not to be translated, and so not offered: ${listSome(locked)}.`);
-  const scope = { kind: 'keys' as const, channelId, guids: units?.map(({ guid }) => guid) };
+  return { lang, scope: { kind: 'keys', channelId, guids: units?.map(({ guid }) => guid) } };
+}
+
+async function startPlan(store: Store, request: PlanRequest, actor: Actor, warnings: string[]): Promise<Plan> {
+  const about = request.taskId
+    ? await documentScope(store, request.taskId, request.keys, actor)
+    : keyScope(store, request, warnings);
   return {
+    ...about,
     id: newScopedId(store.projectId),
-    lang,
     revision: store.head.revision,
-    context: contextVersion(store, lang),
-    scope,
+    context: contextVersion(store, about.lang),
   };
 }
 
@@ -149,28 +162,30 @@ const termsOn = (candidates: readonly Candidate[], terms: readonly Term[]): Term
 };
 
 /** Makes a plan and gives its first page or, with a cursor, a later one. Only what a page has shown can be answered. */
-export async function preparePlan(store: Store, request: PlanRequest): Promise<PlanPage> {
+export async function preparePlan(store: Store, request: PlanRequest, actor: Actor): Promise<PlanPage> {
   const warnings: string[] = [];
   const [planId, after]: [string?, Position?] = request.cursor ? decodeCursor(request.cursor, planCursorSchema) : [];
-  const plan = planId ? loadPlan(store, planId) : startPlan(store, request, warnings);
+  const plan = planId ? loadPlan(store, planId, actor) : await startPlan(store, request, actor, warnings);
   const { lang } = plan;
-  const { sourceLang, context } = store.head.layout.config;
+  const pair = pairOf(store, plan);
   const subject = subjectOf(store, plan);
   if (!pluralRules(lang).known)
     warnings.push(`The plural rules of ${lang} are unknown, so the English ones are used, as runtimes do.`);
   const header = {
     planId: plan.id,
-    sourceLang,
+    sourceLang: pair.sourceLang,
     targetLang: lang,
     ...subject.count(),
-    context: contextFor(context, lang),
+    context: contextFor(store.head.layout.config.context, lang),
   };
+  if (plan.private && header.total === 0)
+    warnings.push('The document is complete. To correct passages, name them in "keys", such as "p12".');
   const room = roomBeside([header, warnings]);
 
   const draft = fillPage(subject.candidates(after), request.limit, room, (candidate) => jsonLength(toItem(candidate)));
   const drafted = draft.page.flat();
   const sources = drafted.map(({ offer }) => offer.source);
-  const { matches, terms, version } = await consult(store, { sourceLang, lang, sources, memory: 'fuzzy' });
+  const { matches, terms, version } = await consult(store, { ...pair, sources, memory: 'fuzzy' });
   plan.glossary ??= version;
   const memory = new Map(drafted.map((candidate, index) => [candidate, distinctMatches(matches[index])]));
   const { page, hasMore } = fillPage(

@@ -1,7 +1,11 @@
+import { DocumentSubject } from '../documents/subject.ts';
 import type { Store } from '../store.ts';
 import { KeySubject } from './key-subject.ts';
 import type { Plan, PlanSubject } from './plan.ts';
 
-const SUBJECTS: Record<Plan['scope']['kind'], new (store: Store, plan: Plan) => PlanSubject> = { keys: KeySubject };
+const SUBJECTS: Record<Plan['scope']['kind'], new (store: Store, plan: Plan) => PlanSubject> = {
+  keys: KeySubject,
+  document: DocumentSubject,
+};
 
 export const subjectOf = (store: Store, plan: Plan): PlanSubject => new SUBJECTS[plan.scope.kind](store, plan);

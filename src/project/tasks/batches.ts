@@ -7,13 +7,11 @@ import { consult, type KnowledgeQuery } from '../knowledge.ts';
 import { contextOf, distinctMatches, reusableMatch } from '../memory.ts';
 import { contextFor, contextVersion } from '../plans/plan.ts';
 import type { Store } from '../store.ts';
-import { keyTasks } from './keys.ts';
-import type { Loaded, TaskKind } from './kind.ts';
+import type { Loaded } from './kind.ts';
+import { kindOf } from './kinds.ts';
 import { type Task, updateTask } from './task.ts';
-import { textTasks } from './texts.ts';
 import { addWork, dropWork, type Entry, type Item, inWorkBatches, saveEntries, selectWork, type Work } from './work.ts';
 
-const KINDS: Record<Task['scope']['kind'], TaskKind> = { keys: keyTasks, texts: textTasks };
 const EXAMPLES_PER_SEGMENT = 2;
 /** The most answers in one write. It bounds that write's memory. */
 export const WRITE_SIZE = 5000;
@@ -45,8 +43,12 @@ export async function planBatches(
   lang: string,
   given: Item[],
 ): Promise<{ batches: Item[][]; total: number; kept: number }> {
-  const { planned, kept } = KINDS[task.scope.kind].plan(store, task, lang, given, await inputsOf(store, task, lang));
-  return { batches: inWorkBatches(planned, providerOf(store, task).batch), total: planned.length, kept };
+  const { planned, kept, isCounted } = kindOf(task).plan(store, task, lang, given, await inputsOf(store, task, lang));
+  return {
+    batches: inWorkBatches(planned, providerOf(store, task).batch),
+    total: isCounted ? 0 : planned.length,
+    kept,
+  };
 }
 
 export async function planWork(store: Store, task: Task, work: Work): Promise<void> {
@@ -64,7 +66,7 @@ export async function prepareBatch(store: Store, task: Task, lang: string, items
   const { kind, id } = providerOf(store, task);
   const inputs = await inputsOf(store, task, lang);
   const { product, tone, languageNotes = {}, doNotTranslate = [] } = contextFor(store.head.layout.config.context, lang);
-  const { loaded, settled } = KINDS[task.scope.kind].load(store, task, lang, items, inputs);
+  const { loaded, settled } = kindOf(task).load(store, task, lang, items, inputs);
   const sources = loaded.map(({ segment }) => segment.source);
   const { matches, terms } = await consult(store, {
     ...queryOf(task, lang),
@@ -163,4 +165,4 @@ async function takeAnswered(store: Store, task: Task): Promise<Work<Entry>[]> {
 }
 
 export const writeAnswered = (store: Store, task: Task): Promise<void> =>
-  KINDS[task.scope.kind].write(store, task, () => takeAnswered(store, task));
+  kindOf(task).write(store, task, () => takeAnswered(store, task));

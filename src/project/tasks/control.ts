@@ -4,6 +4,7 @@ import { jsonLength } from '../../paging.ts';
 import { asJson, IN_LIST } from '../database.ts';
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf } from './dispatcher.ts';
+import { kindOf } from './kinds.ts';
 import { watchTasks } from './start.ts';
 import { isActive, isVisible, remainingOf, selectTasks, type Task, updateTask } from './task.ts';
 import {
@@ -14,7 +15,6 @@ import {
   type Untranslated,
   untranslatedOf,
 } from './view.ts';
-import { addWork, countOf, type Entry, hasWork, saveEntries, selectWork } from './work.ts';
 
 export interface TaskReport extends TaskSummary, Partial<Pick<TextResults, 'translations'>> {
   untranslated: Untranslated[];
@@ -30,6 +30,9 @@ const RECENT = 10;
 const tasksNamed = (store: Store, ids: readonly string[], actor: Actor): Task[] =>
   selectTasks(store, `WHERE id ${IN_LIST}`, asJson(ids)).filter((task) => isVisible(task, actor));
 
+/** One that waits for the agent would wait for the very caller that is waiting for it. */
+const movesByItself = (task: Task): boolean => isActive(task) || (task.status === 'Waiting' && task.counts.total === 0);
+
 /** Given no ids, the running tasks and then the newest. `room` is for each task's details. */
 export async function reportTasks(
   store: Store,
@@ -38,7 +41,7 @@ export async function reportTasks(
 ): Promise<TaskReport[]> {
   const recent = `WHERE task->>'$.scope.kind' = 'keys' OR task->>'owner' = ? ORDER BY is_active DESC, rowid DESC LIMIT ${RECENT}`;
   const ids = taskIds ?? selectTasks(store, recent, actor.memberId).map(({ id }) => id);
-  await dispatcherOf(store).waitUntil(() => !tasksNamed(store, ids, actor).some(isActive), waitSeconds);
+  await dispatcherOf(store).waitUntil(() => !tasksNamed(store, ids, actor).some(movesByItself), waitSeconds);
   return tasksNamed(store, ids, actor).map((task) => {
     const report = {
       ...summarize(store, task),
@@ -72,39 +75,21 @@ async function control(
 
 export const cancelTasks = (store: Store, ids: string[], actor: Actor): Promise<Controlled> =>
   control(store, ids, actor, async (task) => {
-    if (isActive(task)) await dispatcherOf(store).cancel(task);
-    return isActive(task) || task.status === 'Cancelled' ? undefined : `It has already ended as ${task.status}.`;
+    if (task.status === 'Done' || task.status === 'Failed') return `It has already ended as ${task.status}.`;
+    if (task.status !== 'Cancelled') await dispatcherOf(store).cancel(task);
+    return undefined;
   });
-
-function requeueFailures(store: Store, task: Task): void {
-  const next = (after: number): ReturnType<typeof selectWork<Entry>> =>
-    selectWork<Entry>(store, task.id, 'done', 'AND misses > 0 AND id > ? ORDER BY id LIMIT 1', after);
-  for (let [work] = next(0); work; [work] = next(work.id)) {
-    const { failed = [], others = [] } = Object.groupBy(work.items, (entry) =>
-      countOf(entry) === 'failed' ? 'failed' : 'others',
-    );
-    saveEntries(store, 'done', { ...work, items: others });
-    addWork(
-      store,
-      task.id,
-      'pending',
-      work.lang,
-      failed.map(({ item }) => item),
-    );
-  }
-  task.counts.failed = 0;
-}
 
 export const resumeTasks = (store: Store, ids: string[], actor: Actor): Promise<Controlled> =>
   control(store, ids, actor, async (task) => {
     if (isActive(task)) return undefined;
-    if (task.counts.failed + remainingOf(task) === 0 && !hasWork(store, task.id, 'unplanned'))
-      return 'It has nothing left to do.';
+    if (task.status === 'Done' && task.counts.failed + remainingOf(task) === 0) return 'It has nothing left to do.';
     const { refusal } = await store.host.spend({ maker: actor, writes: task.scope.kind === 'keys', sizes: [] });
     if (refusal) return refusal.message;
     await watchTasks(store);
     updateTask(store, task.id, (current) => {
-      requeueFailures(store, current);
+      kindOf(current).requeue(store, current);
+      current.counts.failed = 0;
       store.db.run(`UPDATE work SET attempts = 0 WHERE task_id = ? AND state = 'pending' AND attempts > 0`, task.id);
       Object.assign(current, {
         status: 'Pending',

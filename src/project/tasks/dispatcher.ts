@@ -8,8 +8,10 @@ import { asJson, IN_LIST } from '../database.ts';
 import { recordRun } from '../schedules/schedule.ts';
 import { perStore, type Store, takeBreath } from '../store.ts';
 import { planWork, prepareBatch, providerOf, storeOutcome, WRITE_SIZE, writeAnswered } from './batches.ts';
-import { FREE, isOwnCap, purseOf } from './purse.ts';
-import { activeTasks, findTask, isActive, remainingOf, type Task, updateTask } from './task.ts';
+import type { Chore } from './kind.ts';
+import { kindOf } from './kinds.ts';
+import { FREE, purseOf } from './purse.ts';
+import { activeTasks, findTask, isActive, type Task, updateTask } from './task.ts';
 import { hasWork, selectWork, type Work } from './work.ts';
 
 /** How often the alarm looks in on running tasks. After a crash, that is what starts them again. */
@@ -30,8 +32,8 @@ interface Lease {
 
 /** What is known of a running task only while the object lives. */
 interface Running {
-  writing: Promise<void> | undefined;
-  lastWrite: number;
+  chore: Promise<void> | undefined;
+  lastChore: number;
   lostBatches: number;
   errors: number;
   notBefore: number;
@@ -59,7 +61,7 @@ class Dispatcher {
     else this.#pumping = 'again';
   };
 
-  /** Resolves when `isOver` holds, which is asked whenever a task ends, or when the time is up. */
+  /** Resolves when `isOver` holds, which is asked whenever a task ends or has done a chore, or when the time is up. */
   async waitUntil(isOver: () => boolean, seconds: number): Promise<void> {
     if (seconds === 0 || isOver()) return;
     const { promise, resolve } = Promise.withResolvers<void>();
@@ -78,8 +80,8 @@ class Dispatcher {
     for (const { abort } of leases) abort.abort();
     await Promise.race([Promise.all(leases.map(({ ended }) => ended)), sleep(CANCEL_WAIT_MS)]);
     const running = this.#stateOf(task);
-    while (running.writing || (running.errors === 0 && hasWork(this.#store, task.id, 'answered')))
-      await this.#write(task);
+    while (running.chore || (running.errors === 0 && hasWork(this.#store, task.id, 'answered')))
+      await this.#start(task, () => writeAnswered(this.#store, task));
     await this.#ended(findTask(this.#store, task.id) as Task);
   }
 
@@ -106,8 +108,8 @@ class Dispatcher {
 
   #stateOf({ id }: Task): Running {
     const running = this.#running.get(id) ?? {
-      writing: undefined,
-      lastWrite: Date.now(),
+      chore: undefined,
+      lastChore: Date.now(),
       lostBatches: 0,
       errors: 0,
       notBefore: 0,
@@ -125,8 +127,9 @@ class Dispatcher {
       const running = this.#stateOf(task);
       if (Date.now() >= running.notBefore) running.errors++;
       if (!failure.retryable) running.errors = LONGEST_STREAK;
-      running.notBefore = Date.now() + WATCH_MS / 2;
+      running.notBefore = running.errors < LONGEST_STREAK ? Date.now() + WATCH_MS / 2 : 0;
       if (running.errors >= LONGEST_STREAK) updateTask(this.#store, task.id, (current) => (current.stop = failure));
+      this.pump();
       return undefined;
     }
   }
@@ -136,33 +139,48 @@ class Dispatcher {
     const store = this.#store;
     const running = this.#stateOf(task);
     if (Date.now() < running.notBefore) return false;
+    const kind = kindOf(task);
+    const opening = !task.stop && kind.before?.(store, task);
+    if (opening && running.chore) return false;
+    if (opening) {
+      void this.#start(task, opening);
+      return true;
+    }
     const [unplanned] = task.stop ? [] : selectWork(store, task.id, 'unplanned', 'ORDER BY id LIMIT 1');
     if (unplanned) {
       await planWork(store, task, unplanned);
       if (task.langs.length > 1) await takeBreath();
       return true;
     }
-    const [next] = task.stop
-      ? []
-      : selectWork(store, task.id, 'pending', `AND id NOT ${IN_LIST} ORDER BY id LIMIT 1`, asJson(this.#leases.keys()));
+    const unlent = `SELECT id FROM work WHERE task_id = ? AND state = 'pending' AND id NOT ${IN_LIST} ORDER BY id LIMIT 1`;
+    const next = task.stop ? 0 : store.db.number(unlent, task.id, asJson(this.#leases.keys()));
     const isQuiet = !next && this.#leasesOf(task).length === 0;
     const { answered } = task.counts;
-    const canWrite = answered > 0 && !running.writing && running.errors < LONGEST_STREAK;
-    if (canWrite && (isQuiet || answered >= WRITE_SIZE || Date.now() - running.lastWrite > WRITE_AFTER_MS))
-      void this.#write(task).then(this.pump);
-    else if (next && this.#mayLend(task)) this.#lend(task, next);
-    else if (isQuiet && !running.writing) await this.#ended(updateTask(store, task.id, conclude));
+    const isFree = !running.chore && running.errors < LONGEST_STREAK;
+    const isWriteDue =
+      answered > 0 && (isQuiet || answered >= WRITE_SIZE || Date.now() - running.lastChore > WRITE_AFTER_MS);
+    const chore = isFree && (isWriteDue ? () => writeAnswered(store, task) : isQuiet && kind.after?.(store, task));
+    if (chore) void this.#start(task, chore);
+    else if (next && this.#mayLend(task))
+      this.#lend(task, selectWork(store, task.id, 'pending', 'AND id = ?', next)[0] as Work);
+    else if (isQuiet && !running.chore)
+      await this.#ended(updateTask(store, task.id, (current) => (current.status = kind.conclusion(current))));
     else return false;
     return true;
   }
 
-  #write(task: Task): Promise<void> {
+  /** Returns the chore that is under way, which is this one unless another was. */
+  #start(task: Task, chore: Chore): Promise<void> {
     const running = this.#stateOf(task);
-    running.writing ??= this.#guarded(task, async () => {
-      await writeAnswered(this.#store, task);
+    running.chore ??= this.#guarded(task, async () => {
+      await chore();
       running.errors = 0;
-    }).finally(() => Object.assign(running, { writing: undefined, lastWrite: Date.now() }));
-    return running.writing;
+    }).finally(() => {
+      Object.assign(running, { chore: undefined, lastChore: Date.now() });
+      for (const listener of this.#listeners) listener();
+      this.pump();
+    });
+    return running.chore;
   }
 
   #endpointOf(task: Task): string {
@@ -243,12 +261,6 @@ class Dispatcher {
     for (const listener of this.#listeners) listener();
     if (task.schedule) await recordRun(this.#store, task);
   }
-}
-
-function conclude(task: Task): void {
-  const { translated, reused, failed } = task.counts;
-  const wasCutShort = task.stop && !isOwnCap(task.stop) && (remainingOf(task) > 0 || task.counts.total === 0);
-  task.status = wasCutShort || (failed > 0 && translated + reused === 0) ? 'Failed' : 'Done';
 }
 
 export const dispatcherOf = perStore((store) => new Dispatcher(store));

@@ -10,7 +10,7 @@ import type { Draft } from '../draft.ts';
 import { type Store, takeBreath } from '../store.ts';
 import { needsItsGroup, type Unit, unitsByGuid, unitsOfGroup } from '../units.ts';
 import { attemptOf } from './due-keys.ts';
-import { type Task, updateTask } from './task.ts';
+import { originOf, type Task, updateTask } from './task.ts';
 import { CHANGED_MEANWHILE, type Entry, markDone, type Work } from './work.ts';
 
 interface Edit {
@@ -26,9 +26,6 @@ export const INCOMPLETE_GROUP = {
   message:
     "It is one part of an array or a set of variants, which is written whole, and another part failed or is a person's.",
 };
-
-export const originOf = ({ engine }: Task, { from }: Success): string =>
-  `machine:${from === 'memory' ? 'memory' : engine.provider}`;
 
 export const groupOf = ({ place, group }: Unit): string | undefined => group && `${place.path}\n${group}`;
 

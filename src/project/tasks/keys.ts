@@ -2,19 +2,22 @@ import { showGuid } from '../../repo/bundle.ts';
 import { earlierSource } from '../memory.ts';
 import { keyNamer, type Unit, unitsByGuid } from '../units.ts';
 import { allowedAmong, planKeys } from './due-keys.ts';
+import { resultsInWork } from './entries.ts';
 import { groupOf, INCOMPLETE_GROUP, strandedAmong, writeKeys } from './key-writer.ts';
 import type { Loaded, TaskKind } from './kind.ts';
-import type { KeyScope, Task } from './task.ts';
+import type { KeyScope } from './task.ts';
 import { CHANGED_MEANWHILE, type Entry, type Sent } from './work.ts';
 
 /** Translates a project's keys into its locale files. */
-export const keyTasks: TaskKind = {
-  plan: (store, task, lang, named, inputs) => planKeys(store, task as Task<KeyScope>, lang, named as number[], inputs),
+export const keyTasks: TaskKind<KeyScope> = {
+  ...resultsInWork,
+
+  plan: (store, task, lang, named, inputs) => planKeys(store, task, lang, named as number[], inputs),
 
   load(store, task, lang, items) {
     const guids = items as number[];
     const nameOf = keyNamer(store);
-    const allowed = allowedAmong(store, task as Task<KeyScope>, lang, guids);
+    const allowed = allowedAmong(store, task, lang, guids);
     const units = new Map(unitsByGuid(store, lang, guids).map((unit) => [unit.guid, unit]));
     const stranded = strandedAmong(
       store,

@@ -7,7 +7,7 @@ import { findTask, isActive, type Order, saveTask, type Task } from './task.ts';
 import { addWork, type Item } from './work.ts';
 
 /** A tool answers with the task's id after this long, well before hosts give up on the call. */
-const TOOL_SECONDS = 20;
+export const TOOL_SECONDS = 20;
 
 /** Not yet stored. `particulars` is all else that makes two calls differ. */
 export function newTask(store: Store, order: Order, particulars: unknown, maker: Actor): Task {

@@ -1,11 +1,14 @@
-import type { Failure } from '../../errors.ts';
+import type { Parts, Remark } from '../../documents/document.ts';
+import { type Failure, McpNotFoundError } from '../../errors.ts';
 import type { Engine } from '../../providers/engine.ts';
+import type { Success } from '../../translate/batch.ts';
 import type { ContentType } from '../../translate/text-syntaxes.ts';
 import type { Actor, Store } from '../store.ts';
 
+export const DAY_MS = 24 * 60 * 60 * 1000;
 export const TASK_DAYS = 7;
 
-export type TaskStatus = 'Pending' | 'Translating' | 'Done' | 'Failed' | 'Cancelled';
+export type TaskStatus = 'Pending' | 'Translating' | 'Waiting' | 'Done' | 'Failed' | 'Cancelled';
 
 export interface KeyScope {
   kind: 'keys';
@@ -22,9 +25,24 @@ export interface TextScope {
   lender?: string | undefined;
 }
 
+export interface DocumentScope extends Pick<TextScope, 'lender'> {
+  kind: 'document';
+  fileId: string;
+  name: string;
+  parts: Parts;
+  isByAgent: boolean;
+  remarks?: Remark[];
+  /** Counts the changes to its translations, so that an outdated output is known. */
+  edits: number;
+  outputId?: string;
+  output?: { name: string; size: number; edits: number; remarks: Remark[] };
+}
+
+export type Scope = KeyScope | TextScope | DocumentScope;
+
 /** What a task is to do. */
-export interface Order<Scope = KeyScope | TextScope> {
-  scope: Scope;
+export interface Order<Own = Scope> {
+  scope: Own;
   engine: Engine;
   instructions: string | undefined;
   sourceLang: string | undefined;
@@ -45,7 +63,7 @@ export interface Counts {
   kept: number;
 }
 
-export interface Task<Scope = KeyScope | TextScope> extends Order<Scope> {
+export interface Task<Own = Scope> extends Order<Own> {
   id: string;
   /** The same for an identical call. */
   request: string;
@@ -71,7 +89,7 @@ export const isActive = ({ status }: Task): boolean => status === 'Pending' || s
 export const remainingOf = ({ counts }: Task): number =>
   counts.total - counts.translated - counts.reused - counts.failed - counts.skipped;
 
-/** Loose texts are private. Anyone who can read a project can see what is done to its keys. */
+/** Loose texts and documents are private. Anyone who can read a project can see what is done to its keys. */
 export const isVisible = ({ scope, owner }: Task, actor: Actor): boolean =>
   scope.kind === 'keys' || owner === actor.memberId || actor.isAdmin;
 
@@ -80,6 +98,18 @@ export const selectTasks = (store: Store, rest: string, ...values: unknown[]): T
   store.db.tuples<[string]>(`SELECT task FROM tasks ${rest}`, ...values).map(([json]) => JSON.parse(json));
 
 export const findTask = (store: Store, id: string): Task | undefined => selectTasks(store, 'WHERE id = ?', id)[0];
+
+/** Another member's private task looks like one that does not exist. */
+export function loadTask(store: Store, id: string, actor: Actor): Task {
+  const task = findTask(store, id);
+  if (task && isVisible(task, actor)) return task;
+  throw new McpNotFoundError(`There is no task "${id}".`, {
+    hints: [`Tasks are kept for ${TASK_DAYS} days. get_task_status lists them.`],
+  });
+}
+
+export const originOf = ({ engine }: Task, { from }: Success): string =>
+  `machine:${from === 'memory' ? 'memory' : engine.provider}`;
 
 export const activeTasks = (store: Store): Task[] =>
   selectTasks(store, 'INDEXED BY active_tasks WHERE is_active').sort((a, b) => a.created - b.created);
@@ -95,9 +125,13 @@ export function saveTask(store: Store, task: Task): void {
 }
 
 /** Many batches change one task, so each change reads it afresh, and is one transaction with whatever else `change` writes. */
-export function updateTask(store: Store, id: string, change: (task: Task) => void): Task {
+export function updateTask<Own extends Scope = Scope>(
+  store: Store,
+  id: string,
+  change: (task: Task<Own>) => void,
+): Task<Own> {
   return store.db.transaction(() => {
-    const task = findTask(store, id) as Task;
+    const task = findTask(store, id) as Task<Own>;
     change(task);
     task.updated = Date.now();
     saveTask(store, task);
@@ -106,8 +140,14 @@ export function updateTask(store: Store, id: string, change: (task: Task) => voi
 }
 
 export function dropTasksBefore(store: Store, time: number): void {
-  const old = `tasks WHERE NOT is_active AND task->>'updated' < ?`;
-  store.db.run(`DELETE FROM work WHERE task_id IN (SELECT id FROM ${old})`, time);
+  // A document's task goes with its files.
+  const old = `tasks WHERE NOT is_active AND iif(task->>'$.scope.kind' = 'document', task->>'created', task->>'updated') < ?`;
+  for (const table of ['work', 'passages'])
+    store.db.run(`DELETE FROM ${table} WHERE task_id IN (SELECT id FROM ${old})`, time);
+  store.db.run(
+    `DELETE FROM offers WHERE plan_id IN (SELECT id FROM plans WHERE plan->>'$.private.taskId' IN (SELECT id FROM ${old}))`,
+    time,
+  );
   store.db.run(`DELETE FROM ${old}`, time);
   store.db.run('DELETE FROM private_memory WHERE created < ?', time);
   store.db.run('DELETE FROM failures WHERE guid NOT IN (SELECT guid FROM keys)');

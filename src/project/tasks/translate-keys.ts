@@ -8,9 +8,10 @@ import type { Actor, Store } from '../store.ts';
 import { coverageOf, resolveKeys } from '../units.ts';
 import { type Estimate, estimate } from './estimate.ts';
 import { type KeyRequest, keyOrder } from './key-order.ts';
+import type { TaskUnit } from './kind.ts';
 import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
 import { isActive, selectTasks, type Task } from './task.ts';
-import { pageOfUnits, summarize, type TaskSummary, type TaskUnit, type Untranslated, untranslatedOf } from './view.ts';
+import { pageOfUnits, summarize, type TaskSummary, type Untranslated, untranslatedOf } from './view.ts';
 
 export interface TranslateRequest extends KeyRequest {
   sourceLang?: string | undefined;

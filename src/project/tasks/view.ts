@@ -1,31 +1,19 @@
 // Tasks as callers see them.
 import * as z from 'zod';
 import type { Problem } from '../../checks/check.ts';
-import { type Failure, McpNotFoundError } from '../../errors.ts';
+import type { Failure } from '../../errors.ts';
 import type { Message } from '../../message/message.ts';
 import { decodeCursor, encodeCursor, jsonLength, type PageRequest, roomBeside, takePage } from '../../paging.ts';
 import { priceOf } from '../../providers/engine.ts';
-import { showGuid } from '../../repo/bundle.ts';
-import { isSuccess } from '../../translate/batch.ts';
+import type { DocumentTask } from '../documents/passages.ts';
+import { type DocumentSummary, describeDocument } from '../documents/view.ts';
 import type { Actor, Store } from '../store.ts';
-import { originOf } from './key-writer.ts';
+import type { Place, TaskKind, TaskUnit } from './kind.ts';
+import { kindOf } from './kinds.ts';
 import { isOwnCap } from './purse.ts';
-import { findTask, isActive, isVisible, remainingOf, TASK_DAYS, type Task, type TaskStatus } from './task.ts';
-import { type Entry, selectWork } from './work.ts';
+import { isActive, loadTask, remainingOf, type Task, type TaskStatus } from './task.ts';
 
-/** One key or text of a task, and what became of it. */
-export interface TaskUnit {
-  key?: string;
-  guid?: string;
-  index?: number;
-  targetLang: string;
-  source: Message;
-  translation: Message | null;
-  origin?: string;
-  problems?: Partial<Problem>[] | undefined;
-}
-
-export interface TaskSummary {
+export interface TaskSummary extends Partial<DocumentSummary> {
   taskId: string;
   kind: Task['scope']['kind'];
   status: TaskStatus;
@@ -51,13 +39,9 @@ export interface TaskSummary {
   notes: string[] | undefined;
 }
 
-export interface Untranslated {
-  key?: string | undefined;
-  guid?: string | undefined;
-  index?: number | undefined;
-  targetLang: string;
-  code?: string | undefined;
-  message?: string | undefined;
+export interface Untranslated extends Pick<TaskUnit, 'key' | 'guid' | 'index' | 'location' | 'targetLang'> {
+  code: string | undefined;
+  message: string | undefined;
 }
 
 const REVISIONS_SHOWN = 50;
@@ -115,66 +99,29 @@ export function summarize(store: Store, task: Task): TaskSummary {
     updatedAt: new Date(task.updated).toISOString(),
     error: status === 'Failed' ? (task.stop ?? task.fault) : undefined,
     notes: notes.length > 0 ? notes : undefined,
+    ...(task.scope.kind === 'document' && describeDocument(task as DocumentTask)),
   };
 }
 
-function toUnit(task: Task, targetLang: string, { item, key, source, result }: Entry): TaskUnit {
-  const identity =
-    typeof item === 'number'
-      ? { key, guid: showGuid(item), targetLang, source }
-      : { index: item[0], targetLang, source: item[1] };
-  return isSuccess(result)
-    ? {
-        ...identity,
-        translation: result.message,
-        origin: originOf(task, result),
-        problems: result.warnings?.map(({ hint: _, ...warning }) => warning),
-      }
-    : { ...identity, translation: null, problems: [{ ...result.problem, severity: 'error' }] };
-}
+const unitsOf = (store: Store, task: Task, onlyMisses = false, from: Place = [0, 0]): ReturnType<TaskKind['units']> =>
+  kindOf(task).units(store, task, { onlyMisses, from });
 
-type Place = [workId: number, index: number];
-
-/** Read a batch at a time, as they are asked for. */
-export function* unitsOf(
-  store: Store,
-  task: Task,
-  { onlyMisses = false, from = [0, 0] as Place } = {},
-): Generator<{ unit: TaskUnit; place: Place }> {
-  for (let id = from[0]; ; id++) {
-    const [work] = selectWork<Entry>(
-      store,
-      task.id,
-      'done',
-      `AND id >= ? ${onlyMisses ? 'AND misses > 0' : ''} ORDER BY id LIMIT 1`,
-      id,
-    );
-    if (!work) return;
-    id = work.id;
-    for (const [index, entry] of work.items.entries())
-      if ((id > from[0] || index >= from[1]) && !(onlyMisses && isSuccess(entry.result)))
-        yield { unit: toUnit(task, work.lang, entry), place: [id, index] };
+function* missesOf(store: Store, task: Task): Generator<Untranslated> {
+  const { counts, scope } = task;
+  const unsupported = new Set<string | undefined>();
+  for (const { unit } of counts.failed + counts.skipped > 0 ? unitsOf(store, task, true) : []) {
+    const { key, guid, index, location, targetLang, problems: [{ code, message } = {}] = [] } = unit;
+    // A language that the engine lacks fails every key alike, and must not crowd out the other reasons.
+    if (code === 'unsupported_language' && unsupported.size === unsupported.add(targetLang).size) continue;
+    yield { key, guid, index, location, targetLang, code, message };
   }
+  if (scope.kind !== 'document') return;
+  for (const { location, reason } of [...(scope.output?.remarks ?? []), ...(scope.remarks ?? [])])
+    yield { location, code: 'left_as_is', message: reason };
 }
 
-export function untranslatedOf(store: Store, task: Task, room: number): Untranslated[] {
-  if (task.counts.failed + task.counts.skipped === 0) return [];
-  const unsupported = new Set<string>();
-  // A language that the engine lacks fails every key alike, and must not crowd out the other reasons.
-  const isNews = ({ unit: { targetLang, problems } }: { unit: TaskUnit }): boolean =>
-    problems?.[0]?.code !== 'unsupported_language' || (!unsupported.has(targetLang) && !!unsupported.add(targetLang));
-  const misses = unitsOf(store, task, { onlyMisses: true })
-    .filter(isNews)
-    .map(({ unit: { key, guid, index, targetLang, problems = [] } }) => ({
-      key,
-      guid,
-      index,
-      targetLang,
-      code: problems[0]?.code,
-      message: problems[0]?.message,
-    }));
-  return takePage(misses, Number.POSITIVE_INFINITY, room).page;
-}
+export const untranslatedOf = (store: Store, task: Task, room: number): Untranslated[] =>
+  takePage(missesOf(store, task), Number.POSITIVE_INFINITY, room).page;
 
 export function pageOfUnits(
   store: Store,
@@ -183,7 +130,7 @@ export function pageOfUnits(
   room: number,
 ): { items: TaskUnit[]; nextCursor: string | undefined } {
   const from = cursor ? decodeCursor(cursor, z.tuple([z.int(), z.int()])) : undefined;
-  const { page, hasMore } = takePage(unitsOf(store, task, { from }), limit, room, ({ unit }) => jsonLength(unit));
+  const { page, hasMore } = takePage(unitsOf(store, task, false, from), limit, room, ({ unit }) => jsonLength(unit));
   const [id, index = 0] = page.at(-1)?.place ?? [];
   return { items: page.map(({ unit }) => unit), nextCursor: hasMore ? encodeCursor([id, index + 1]) : undefined };
 }
@@ -193,14 +140,10 @@ export function readTask(
   request: PageRequest & { taskId: string },
   actor: Actor,
 ): { status: TaskStatus; total: number } & ReturnType<typeof pageOfUnits> {
-  const task = findTask(store, request.taskId);
-  if (!task || !isVisible(task, actor))
-    throw new McpNotFoundError(`There is no task "${request.taskId}".`, {
-      hints: [`Tasks are kept for ${TASK_DAYS} days. get_task_status lists them.`],
-    });
+  const task = loadTask(store, request.taskId, actor);
   return {
     status: task.status,
-    total: task.counts.total - remainingOf(task),
+    total: task.counts.total - (task.scope.kind === 'document' ? 0 : remainingOf(task)),
     ...pageOfUnits(store, task, request, roomBeside({})),
   };
 }

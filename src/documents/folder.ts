@@ -1,0 +1,64 @@
+import { Buffer } from 'node:buffer';
+import { McpToolError } from '../errors.ts';
+import { LIMITS, tooLarge } from '../limits.ts';
+import { openArchive, type Packed, pack } from './archive.ts';
+import type { DocumentFormat, OpenDocument, Passage, Remark } from './document.ts';
+import { extensionOf, reasonToPassOver } from './names.ts';
+
+/** They have text that a user would expect to be translated. */
+const OTHER_DOCUMENTS = /\.(pdf|doc|xls|ppt|zip|adoc|asciidoc|tex|ipynb)$/i;
+
+const within = <Item extends { location: string }>(path: string, item: Item): Item => ({
+  ...item,
+  location: `${path}, ${item.location}`,
+});
+
+/** A zip of a folder. Its files keep their names, so that links between them still work. One is open at a time. */
+export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat => ({
+  id: 'zip',
+  title: 'Zip of a folder',
+  extensions: ['.zip'],
+  async open(bytes, options) {
+    const archive = openArchive(bytes, options.name);
+    const formatOf = (path: string): DocumentFormat | undefined =>
+      formats.find(({ extensions }) => extensions.includes(extensionOf(path)));
+    const openEntry = async (name: string): Promise<OpenDocument> =>
+      (formatOf(name) as DocumentFormat).open(archive.read(name), { ...options, name });
+    const passages: Passage[] = [];
+    const remarks: Remark[] = [];
+    const counts = new Map<string, number>();
+    for (const path of archive.names) {
+      const reason = formatOf(path)
+        ? reasonToPassOver(path, archive.has)
+        : OTHER_DOCUMENTS.test(path) && 'Its type is not supported.';
+      if (reason && !path.startsWith('__MACOSX/')) remarks.push({ location: path, reason });
+      if (reason !== undefined) continue;
+      try {
+        const document = await openEntry(path);
+        for (const passage of document.passages) passages.push(within(path, passage));
+        for (const remark of document.remarks) remarks.push(within(path, remark));
+        if (document.passages.length > 0) counts.set(path, document.passages.length);
+      } catch (error) {
+        if (!(error instanceof McpToolError)) throw error;
+        remarks.unshift({ location: path, reason: error.message });
+      }
+      if (passages.length > LIMITS.documentPassages)
+        throw tooLarge(options.name, `${LIMITS.documentPassages} paragraphs`, 'Split it.');
+    }
+    return {
+      passages,
+      remarks,
+      async build(translations) {
+        const changes = new Map<string, Packed>();
+        const later: Remark[] = [];
+        let start = 0;
+        for (const [path, count] of counts) {
+          const built = await (await openEntry(path)).build(translations.slice(start, (start += count)));
+          changes.set(path, pack(Buffer.concat(built.chunks)));
+          for (const remark of built.remarks) later.push(within(path, remark));
+        }
+        return { chunks: archive.rewrite(changes), remarks: later };
+      },
+    };
+  },
+});

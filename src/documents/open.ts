@@ -1,0 +1,64 @@
+import { Buffer } from 'node:buffer';
+import { McpInputError, McpToolError } from '../errors.ts';
+import { LIMITS, tooLarge } from '../limits.ts';
+import { type Message, serializeMessage } from '../message/message.ts';
+import type { Built, DocumentOptions, OpenDocument } from './document.ts';
+import { formatsFor } from './index.ts';
+
+/** An output is read back only if it fits in memory beside its source. */
+const VERIFIED_BYTES = 16 * 1024 * 1024;
+
+function formatOf(bytes: Uint8Array, name: string): ReturnType<typeof formatsFor>[number] {
+  const formats = formatsFor(name);
+  return formats.find((format) => format.claims?.(bytes, name) ?? true) ?? (formats[0] as (typeof formats)[number]);
+}
+
+export async function openDocument(bytes: Uint8Array, options: DocumentOptions): Promise<OpenDocument> {
+  const { name } = options;
+  if (bytes.length === 0) throw new McpInputError(`${name} is empty.`);
+  const document = await formatOf(bytes, name).open(bytes, options);
+  const { passages, remarks } = document;
+  if (passages.length === 0)
+    throw new McpInputError(`${name} has no text to translate.`, {
+      hints: remarks.slice(0, 5).map(({ location, reason }) => `${location}: ${reason}`),
+      details: { hasNoText: true },
+    });
+  if (passages.length > LIMITS.documentPassages)
+    throw tooLarge(name, `${LIMITS.documentPassages} paragraphs`, 'Split it.');
+  let characters = 0;
+  for (const { source, location } of passages) {
+    const { length } = serializeMessage(source);
+    if (length > LIMITS.messageCharacters)
+      throw tooLarge(`${name}: ${location}`, `${LIMITS.messageCharacters} characters for one paragraph`);
+    characters += length;
+  }
+  if (characters > LIMITS.documentCharacters)
+    throw tooLarge(name, `${LIMITS.documentCharacters} characters of text`, 'Split it.');
+  return document;
+}
+
+export async function buildDocument(
+  bytes: Uint8Array,
+  options: DocumentOptions,
+  translations: readonly (Message | undefined)[],
+): Promise<Built> {
+  const format = formatOf(bytes, options.name);
+  const build = async (): Promise<Built> => {
+    const document = await format.open(bytes, options);
+    if (document.passages.length === translations.length) return document.build(translations);
+    throw new McpToolError(`${options.name} reads differently since the server was updated.`, {
+      code: 'PROJECT_CHANGED',
+      hints: ['Translate it again; nothing is paid for twice.'],
+    });
+  };
+  const built = await build();
+  if (format.verifiesItself || bytes.length > VERIFIED_BYTES) return built;
+  try {
+    await format.open(Buffer.concat(built.chunks), options);
+  } catch (error) {
+    if (!(error instanceof McpToolError)) throw error;
+    if (error.code !== 'TOO_LARGE')
+      throw new McpToolError(`The output would not read back. ${error.message}`, { code: 'WRITE_UNVERIFIED' });
+  }
+  return built;
+}

@@ -1,0 +1,135 @@
+// A document task's passages, each with its translation so far.
+import type { Passage } from '../../documents/document.ts';
+import { documentSyntax } from '../../documents/syntax.ts';
+import type { Message } from '../../message/message.ts';
+import type { Miss } from '../../translate/batch.ts';
+import { asJson, IN_LIST } from '../database.ts';
+import { contextVersion } from '../plans/plan.ts';
+import { memoryId, type Remembered, remember } from '../private-memory.ts';
+import type { Store } from '../store.ts';
+import type { DocumentScope, Task } from '../tasks/task.ts';
+
+export type DocumentTask = Task<DocumentScope>;
+
+export interface StoredPassage extends Passage {
+  number: number;
+  syntax: string;
+  translation: Message | undefined;
+  origin: string | undefined;
+  problem: Miss['problem'] | undefined;
+}
+
+export const FROM_MEMORY = 'machine:memory';
+const ROWS_PER_READ = 250;
+
+export const passageId = (number: number): string => `p${number}`;
+export const passageNumber = (id: string): number => Number(/^p?(\d+)$/i.exec(id)?.[1] ?? 0);
+
+/** Of a passage `p`: it needs a translation, and no identical one before it does. */
+export const IS_FIRST_DUE = `p.translation IS NULL AND (p.twin = p.number
+  OR (SELECT translation FROM passages WHERE task_id = p.task_id AND number = p.twin) NOT NULL)`;
+
+function selectPassages(store: Store, taskId: string, rest: string, ...values: unknown[]): StoredPassage[] {
+  return store.db
+    .tuples<[number, string, string, string | null, string | null, string | null]>(
+      `SELECT number, location, passage, translation, origin, problem FROM passages p WHERE task_id = ? AND ${rest}`,
+      taskId,
+      ...values,
+    )
+    .map(([number, location, passage, translation, origin, problem]) => ({
+      number,
+      location,
+      syntax: documentSyntax.id,
+      ...JSON.parse(passage),
+      translation: translation === null ? undefined : JSON.parse(translation),
+      origin: origin ?? undefined,
+      problem: problem === null ? undefined : JSON.parse(problem),
+    }));
+}
+
+export const passagesNumbered = (store: Store, taskId: string, numbers: readonly number[]): StoredPassage[] =>
+  selectPassages(store, taskId, `number ${IN_LIST} ORDER BY number`, asJson(numbers));
+
+/** In order, read as they are asked for. */
+export function* scanPassages(store: Store, taskId: string, condition: string, after = 0): Generator<StoredPassage> {
+  for (let start: number | undefined = after; start !== undefined; ) {
+    const passages = selectPassages(
+      store,
+      taskId,
+      `${condition} AND number > ? ORDER BY number LIMIT ${ROWS_PER_READ}`,
+      start,
+    );
+    yield* passages;
+    start = passages[ROWS_PER_READ - 1]?.number;
+  }
+}
+
+/** One id for this engine's translation of a passage, and one for whoever's was last. Neither depends on where it stands. */
+export function memoryIdsOf(
+  store: Store,
+  task: DocumentTask,
+): (passage: StoredPassage) => [ofEngine: string, ofAnyone: string] {
+  const {
+    owner,
+    engine,
+    instructions,
+    langs: [lang = ''],
+  } = task;
+  const circumstances = [engine, instructions, contextVersion(store, lang)];
+  return ({ source, description, syntax, rules }) => {
+    const ofAnyone = memoryId(owner, lang, source, description, syntax, rules.context);
+    return [memoryId(ofAnyone, circumstances), ofAnyone];
+  };
+}
+
+export interface Written {
+  passage: StoredPassage;
+  message: Message;
+  origin: string;
+}
+
+/** An agent's answer also fills the later, identical passages that have none. For the transaction that updates `task`. */
+export function writePassages(store: Store, task: DocumentTask, written: readonly Written[]): void {
+  const idsOf = memoryIdsOf(store, task);
+  const memories = written.flatMap(({ passage, message, origin }): [string, Remembered][] => {
+    const [ofEngine, ofAnyone] = idsOf(passage);
+    const entry = { message, isMachine: origin !== 'agent' };
+    return (origin === 'agent' || task.scope.isByAgent ? [ofAnyone] : [ofEngine, ofAnyone]).map((id) => [id, entry]);
+  });
+  for (let start = 0; start < written.length; start += 100) {
+    const rows = asJson(
+      written
+        .slice(start, start + 100)
+        .map(({ passage, message, origin }) => [passage.number, JSON.stringify(message), origin]),
+    );
+    const update =
+      'UPDATE passages SET (translation, origin, problem) = (given.value->>1, given.value->>2, NULL) FROM json_each(?2) AS given';
+    // Without the list, SQLite would read all of the task's passages for each answer.
+    const numbers = 'IN (SELECT value->>0 FROM json_each(?2))';
+    store.db.run(`${update} WHERE task_id = ?1 AND number ${numbers} AND number = given.value->>0`, task.id, rows);
+    store.db.run(
+      `${update} WHERE task_id = ?1 AND twin != number AND twin ${numbers} AND twin = given.value->>0 AND translation IS NULL AND given.value->>2 = 'agent'`,
+      task.id,
+      rows,
+    );
+    if (task.engine.provider !== 'pseudo') remember(store, task.created, memories.splice(0, 200));
+  }
+  task.scope.edits++;
+}
+
+export function noteProblem(store: Store, taskId: string, number: number, problem: Miss['problem']): void {
+  store.db.run(
+    'UPDATE passages SET problem = ? WHERE task_id = ? AND number = ? AND translation IS NULL',
+    JSON.stringify(problem),
+    taskId,
+    number,
+  );
+}
+
+export function recount(store: Store, { id, counts }: DocumentTask): void {
+  const [[written = 0, reused = 0, failed = 0] = []] = store.db.tuples<[number, number, number]>(
+    `SELECT count(origin), count(*) FILTER (WHERE origin = '${FROM_MEMORY}'), count(problem) FROM passages WHERE task_id = ?`,
+    id,
+  );
+  Object.assign(counts, { translated: written - reused, reused, failed });
+}

@@ -1,0 +1,160 @@
+import { listSome, McpInputError, McpNotFoundError } from '../../errors.ts';
+import { sameMessage } from '../../message/message.ts';
+import { SourceMessage } from '../../message/source-message.ts';
+import { checksum } from '../../repo/stamps.ts';
+import { syntaxOf } from '../../translate/text-syntaxes.ts';
+import { projectChanged } from '../plans/key-subject.ts';
+import type { Answered, Candidate, Plan, PlanSubject } from '../plans/plan.ts';
+import type { Actor, Store } from '../store.ts';
+import { dispatcherOf } from '../tasks/dispatcher.ts';
+import { TOOL_SECONDS, watchTasks } from '../tasks/start.ts';
+import { type DocumentScope, findTask, isActive, loadTask, remainingOf, updateTask } from '../tasks/task.ts';
+import type { Position } from '../units.ts';
+import { isRead } from './kind.ts';
+import {
+  type DocumentTask,
+  IS_FIRST_DUE,
+  passageId,
+  passageNumber,
+  passagesNumbered,
+  recount,
+  type StoredPassage,
+  scanPassages,
+  writePassages,
+} from './passages.ts';
+
+function assertPlannable(task: DocumentTask): void {
+  const { status, stop, scope } = task;
+  if (status === 'Cancelled')
+    throw new McpInputError('The task was cancelled.', { hints: ['resume_task opens it again.'] });
+  if (isRead(task)) return;
+  if (stop) throw new McpInputError(stop.message, { hints: stop.hints });
+  throw new McpInputError(`${scope.name} has not been ${status === 'Waiting' ? 'uploaded' : 'read'} yet.`, {
+    hints: ['get_task_status with waitSeconds answers when it has.'],
+    retryable: true,
+  });
+}
+
+/** What a plan of a document is made from, once the task has done all that it can by itself. */
+export async function documentScope(
+  store: Store,
+  taskId: string,
+  keys: readonly string[] | undefined,
+  actor: Actor,
+): Promise<Pick<Plan, 'lang' | 'scope' | 'private'>> {
+  if (loadTask(store, taskId, actor).scope.kind !== 'document')
+    throw new McpInputError('This task is not a document.', { hints: ["For a project's keys, give targetLang."] });
+  const current = (): DocumentTask => findTask(store, taskId) as DocumentTask;
+  await dispatcherOf(store).waitUntil(() => !isActive(current()), TOOL_SECONDS);
+  const task = current();
+  assertPlannable(task);
+  const unknown = keys?.filter((key) => passageNumber(key) < 1 || passageNumber(key) > task.counts.total) ?? [];
+  if (unknown.length > 0)
+    throw new McpNotFoundError(`No such passage: ${listSome(unknown)}.`, {
+      hints: [`They are p1 to p${task.counts.total}. read_translations with this taskId lists them.`],
+    });
+  return {
+    lang: task.langs[0] ?? '',
+    scope: { kind: 'document', guids: keys?.map(passageNumber) },
+    private: { taskId, owner: task.owner, sourceLang: task.sourceLang, lender: task.scope.lender },
+  };
+}
+
+/** Offers a document's passages: those without a translation, identical ones once, or the named ones in any state. */
+export class DocumentSubject implements PlanSubject {
+  readonly #store: Store;
+  readonly #plan: Plan;
+  readonly #taskId: string;
+
+  constructor(store: Store, plan: Plan) {
+    this.#store = store;
+    this.#plan = plan;
+    this.#taskId = plan.private?.taskId ?? '';
+  }
+
+  get task(): DocumentTask {
+    const task = findTask(this.#store, this.#taskId);
+    if (task) return task as DocumentTask;
+    throw new McpNotFoundError("The plan's document has expired.", { hints: ['Upload it again.'] });
+  }
+
+  remaining(): number {
+    return this.#store.db.number(`SELECT count(*) FROM passages p WHERE task_id = ? AND ${IS_FIRST_DUE}`, this.#taskId);
+  }
+
+  count(): { total: number; withoutDescription: number } {
+    return { total: new Set(this.#plan.scope.guids).size || this.remaining(), withoutDescription: 0 };
+  }
+
+  *candidates(after: Position | undefined): Generator<Candidate[]> {
+    const start = after?.[1] ?? 0;
+    const named = this.#plan.scope.guids?.filter((number) => number > start);
+    for (const passage of named
+      ? passagesNumbered(this.#store, this.#taskId, named)
+      : scanPassages(this.#store, this.#taskId, IS_FIRST_DUE, start))
+      yield [this.#candidate(passage)];
+  }
+
+  #candidate({ number, location, source, rules, syntax, description, translation, problem }: StoredPassage): Candidate {
+    const analysed = new SourceMessage(source, rules, syntaxOf(syntax));
+    const id = passageId(number);
+    return {
+      offer: { id, key: id, source, rules, syntax, version: checksum(translation), files: [] },
+      position: ['', number],
+      location,
+      file: undefined,
+      state: translation === undefined ? 'missing' : 'translated',
+      description,
+      previous: translation,
+      previousSource: undefined,
+      problems: problem && [{ ...problem, severity: 'error', hint: '' }],
+      pluralCategories: analysed.isPlural ? analysed.categoriesFor(this.#plan.lang) : undefined,
+      placeholders: [...new Set(analysed.placeholders.map(({ spelling }) => spelling))],
+    };
+  }
+
+  #passagesOf(answers: readonly Answered[]): (Answered & { passage: StoredPassage })[] {
+    const numbers = answers.map(({ offer }) => passageNumber(offer.id));
+    const passages = new Map(
+      passagesNumbered(this.#store, this.#taskId, numbers).map((passage) => [passage.number, passage]),
+    );
+    return answers.map((answer, index) => ({ ...answer, passage: passages.get(numbers[index] ?? 0) as StoredPassage }));
+  }
+
+  assertUnchanged(answers: readonly Answered[]): void {
+    assertPlannable(this.task);
+    const keys = this.#passagesOf(answers)
+      .filter(
+        ({ passage: { translation }, offer, message }) =>
+          checksum(translation) !== offer.version && !sameMessage(translation, message),
+      )
+      .map(({ offer }) => offer.id);
+    if (keys.length > 0)
+      throw projectChanged(`The translation of ${listSome(keys)} changed since the plan was made.`, {
+        keys: keys.slice(0, 200),
+      });
+  }
+
+  /** Stores the answers. Once nothing is left open, it waits for the output to be built. */
+  async apply(answers: readonly Answered[]): Promise<DocumentTask> {
+    const store = this.#store;
+    await watchTasks(store);
+    this.assertUnchanged(answers);
+    const changed = this.#passagesOf(answers).filter(
+      ({ passage, message }) => !sameMessage(passage.translation, message),
+    );
+    if (changed.length > 0)
+      updateTask<DocumentScope>(store, this.#taskId, (task) => {
+        writePassages(
+          store,
+          task,
+          changed.map(({ passage, message }) => ({ passage, message, origin: 'agent' })),
+        );
+        recount(store, task);
+        if (remainingOf(task) === 0 && !isActive(task)) Object.assign(task, { status: 'Pending', stop: undefined });
+      });
+    dispatcherOf(store).pump();
+    await dispatcherOf(store).waitUntil(() => !isActive(this.task) || remainingOf(this.task) > 0, TOOL_SECONDS);
+    return this.task;
+  }
+}

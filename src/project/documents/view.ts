@@ -1,0 +1,53 @@
+import { type Failure, McpToolError, toFailure } from '../../errors.ts';
+import { DAY_MS, isActive, remainingOf, TASK_DAYS } from '../tasks/task.ts';
+import type { DocumentTask } from './passages.ts';
+
+export interface Output {
+  name: string;
+  fileId: string;
+  size: number;
+  downloadUrl?: string;
+}
+
+export interface DocumentSummary {
+  name: string;
+  fileId: string;
+  waitingFor: 'upload' | 'agent' | undefined;
+  outputs: Output[];
+  expiresAt: string;
+}
+
+const PLAN_ROUTE = 'prepare_translation_plan with this taskId offers';
+
+export function describeDocument(
+  task: DocumentTask,
+): DocumentSummary & { provider?: string; error?: Failure; notes?: string[] } {
+  const { status, scope, counts, stop, fault, created } = task;
+  const waitingFor = status === 'Waiting' ? (counts.total > 0 ? 'agent' : 'upload') : undefined;
+  const { output, outputId: fileId = '' } = scope;
+  const isCurrent = output && output.edits === scope.edits && !isActive(task);
+  const notes = {
+    agent: [
+      `It waits for you to translate it: ${PLAN_ROUTE} its text, and the last apply_translations builds the file.`,
+    ],
+    upload: ['It starts when the file has been uploaded.'],
+  };
+  const isIncomplete = status === 'Failed' && !stop && remainingOf(task) === 0 && (isCurrent || !fault);
+  const incomplete = new McpToolError(
+    `${counts.failed} of ${counts.total} passages are still in the source language.`,
+    {
+      code: 'VALIDATION_FAILED',
+      hints: [`"untranslated" says why. resume_task tries them again, and ${PLAN_ROUTE} them to you.`],
+    },
+  );
+  return {
+    name: scope.name,
+    fileId: scope.fileId,
+    waitingFor,
+    outputs: isCurrent ? [{ name: output.name, fileId, size: output.size }] : [],
+    expiresAt: new Date(created + TASK_DAYS * DAY_MS).toISOString(),
+    ...(scope.isByAgent && { provider: 'agent' }),
+    ...(waitingFor && { notes: notes[waitingFor] }),
+    ...(isIncomplete && { error: toFailure(incomplete), notes: undefined }),
+  };
+}

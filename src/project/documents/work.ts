@@ -1,0 +1,19 @@
+import type { DocumentOptions, Remark } from '../../documents/document.ts';
+
+export interface ReadRequest {
+  objectKey: string;
+  options: DocumentOptions;
+}
+
+export interface BuildRequest extends ReadRequest {
+  outputKey: string;
+  /** JSON arrays, of a message or `null` for each passage. */
+  translations: string[];
+}
+
+/** What a runner does with a document's bytes. Text crosses as JSON, which takes far less memory than objects. */
+export interface DocumentWork {
+  /** `chunks` are JSON arrays of `[number, the first identical passage's number, location, passage]`. */
+  read(request: ReadRequest): Promise<{ count: number; chunks: string[]; remarks: Remark[] }>;
+  build(request: BuildRequest): Promise<{ size: number; remarks: Remark[] }>;
+}
