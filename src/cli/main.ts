@@ -5,7 +5,7 @@ import { McpToolError, toFailure } from '../errors.ts';
 import { addAccessCommands, commaList } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
 import { cap } from './commands/cap.ts';
-import { check } from './commands/check.ts';
+import { addCheckCommand } from './commands/check.ts';
 import { history } from './commands/history.ts';
 import { init } from './commands/init.ts';
 import { serve } from './commands/serve.ts';
@@ -113,13 +113,7 @@ program
   .option('--sheet-names', "also translate sheets' names")
   .action((paths, options) => report(() => translate(paths, options)));
 
-program
-  .command('check')
-  .description('check every translation in this folder, offline')
-  .option('--lang <language>', 'check one language')
-  .option('--require-complete', 'also fail if anything is missing or stale')
-  .option('-q, --quiet', 'list errors only')
-  .action((options) => report(() => check(here, options)));
+addCheckCommand(program, report);
 
 program
   .command('add-key')

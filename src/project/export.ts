@@ -35,7 +35,9 @@ export async function exportedFiles(store: Store, { revision, lang, since }: Exp
   const layout = store.layoutOf(await textOf(store, manifest.get(CONFIG_PATH)), manifest.keys());
   const isOfLanguage = (path: string): boolean => {
     const role = layout.roleOf(path);
-    return role?.kind === 'source' ? !!role.set.format.multilingual : !!role && 'lang' in role && role.lang === lang;
+    return role?.kind === 'source'
+      ? !!role.set.format.multilingual || layout.sources.get(path)?.ownLang === lang
+      : !!role && 'lang' in role && role.lang === lang;
   };
   return [...manifest].filter(([path, hash]) => earlier?.get(path) !== hash && (!lang || isOfLanguage(path)));
 }

@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import type { Access } from '../auth/access.ts';
 import { McpInputError, McpToolError } from '../errors.ts';
-import { FORMATS, withCompanion } from '../formats/index.ts';
+import { mayBeLocaleFile } from '../formats/index.ts';
 import { assertExchangeFileSize, assertLocaleFileSize, LIMITS, megabytes, tooLarge } from '../limits.ts';
 import { CONFIG_PATH, isSafePath } from '../repo/paths.ts';
 
@@ -11,14 +11,13 @@ export interface GivenFile {
   fileId?: string | undefined;
 }
 
-const EXTENSIONS = [...FORMATS.flatMap(withCompanion).map(({ extension }) => extension), '.yaml', '.tsv'];
 const NOT_THE_APP = /(^|\/)(__MACOSX|node_modules|Pods|\.(?!wordferry\/|\.)[^/]*)\//;
 
 const toPath = (name: string): string => name.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
 
 /** A zip of a whole app is mostly other things, which are never unpacked. */
 const isWorthUnpacking = (path: string): boolean =>
-  !NOT_THE_APP.test(path) && EXTENSIONS.some((extension) => path.endsWith(extension));
+  !NOT_THE_APP.test(path) && (mayBeLocaleFile(path) || path.endsWith('.tsv'));
 
 /** Zipping a folder puts its name before every path. Settings one level down show that this happened. */
 function unwrap(entries: [string, Uint8Array][]): [string, Uint8Array][] {

@@ -41,6 +41,7 @@ export interface PlanItem {
   state: State;
   source: Message;
   description: string | undefined;
+  context: string | undefined;
   placeholders: string[];
   placeholderNotes: Record<string, string> | undefined;
   pluralCategories: Category[] | undefined;
@@ -81,6 +82,7 @@ function toItem({ offer, problems, ...candidate }: Candidate, memory: MemoryMatc
     state: candidate.state,
     source: offer.source,
     description: candidate.description,
+    context: rules.context,
     placeholders: candidate.placeholders,
     placeholderNotes: rules.placeholderNotes,
     pluralCategories: candidate.pluralCategories,
