@@ -1,4 +1,8 @@
 import { writeFileSync } from 'node:fs';
+import { checksPage } from './checks-page.ts';
+import { formatsPage } from './formats-page.ts';
 import { toolsPage } from './tools-page.ts';
 
-writeFileSync(new URL('../docs/tools.md', import.meta.url), toolsPage());
+const PAGES = { checks: checksPage, formats: formatsPage, tools: toolsPage };
+
+for (const [name, page] of Object.entries(PAGES)) writeFileSync(new URL(`../docs/${name}.md`, import.meta.url), page());

@@ -209,6 +209,18 @@ function readFlutterSettings(
 export const arb: Format = {
   id: 'arb',
   title: 'Flutter ARB',
+  manual: {
+    foundAt: '`app_{lang}.arb`',
+    description: '`@key.description`',
+    lockedBy: '`"x-guarded": true`',
+    notes: [
+      'Messages follow `flutter gen-l10n`, not general ICU: `#` is plain text, and `=0`, `=1` and `=2` mean `zero`, `one` and `two`. Russian `=1` therefore also serves 21, and is written as `one`.',
+      'A message that is one plural is shown as forms. A plural inside a sentence, or a select, is shown as ICU text; a single such plural may also be answered with a whole sentence for each form.',
+      '`x-max-length` is the length limit. `x-guarded` may also be a term or a list of terms that must stay.',
+      "`init` reads `use-escaping` and `template-arb-file` from `l10n.yaml`. With escaping on, apostrophes are doubled in the file, and only a literal brace keeps its quotes in the agent's text: `'{'`.",
+      'Adding `pt-BR` also creates `app_pt.arb`, without which the build fails.',
+    ],
+  },
   extension: '.arb',
   syntax: ({ useEscaping }) => (useEscaping ? flutterEscapingSyntax : flutterSyntax),
   parse: (text, lang, { useEscaping = false }) => new ArbFile(text, lang, useEscaping),

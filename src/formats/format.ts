@@ -111,9 +111,19 @@ export interface Placement {
 /** What a target file, or the runtime that reads it, asks of each message in it. */
 export type TargetRules = Pick<Rules, 'pluralForms' | 'charset'>;
 
+/** A format's part of docs/formats.md, in Markdown. */
+export interface Manual {
+  foundAt: string;
+  /** Where its files keep a description, and how they say not to translate something. */
+  description?: string;
+  lockedBy?: string;
+  notes: string[];
+}
+
 export interface Format {
   id: string;
   title: string;
+  manual: Manual;
   extension: string;
   otherExtensions?: string[];
   charset?: Charset;

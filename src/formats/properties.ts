@@ -246,6 +246,15 @@ const syntax: Format['syntax'] = (options) => syntaxById(options.syntax ?? 'java
 export const properties: Format = {
   id: 'properties',
   title: 'Java properties',
+  manual: {
+    foundAt: '`name.properties` with `name_{lang}.properties`',
+    description: 'The comment above',
+    notes: [
+      'A text with arguments such as `{0}` is MessageFormat, with `choice`: give apostrophes and braces as the app should show them. If the app formats every text, set the syntax `java-always`.',
+      'A file keeps its way of writing other characters than ASCII: `\\u` escapes, UTF-8 or ISO-8859-1. A new file gets escapes unless the source shows UTF-8.',
+      'A file with no translations is taken only if its name or folder says that it holds texts, such as `messages.properties`.',
+    ],
+  },
   extension: '.properties',
   ...languageCodes('_'),
   syntax,

@@ -230,6 +230,16 @@ function placements(path: string): Placement[] {
 export const resx: Format = {
   id: 'resx',
   title: '.NET RESX',
+  manual: {
+    foundAt: '`name.resx` with `name.{lang}.resx`, `{lang}/*.resw`',
+    description: '`<comment>`',
+    lockedBy: '`{Locked}` in the comment',
+    notes: [
+      "Only strings are read. The designer's `>>` entries, and properties of its own such as `ImageKey`, are left alone.",
+      'In a comment, `{Locked="term"}` protects a term and `{MaxLength=20}` is the length limit.',
+      "A line break in a text is written as the file's lines end.",
+    ],
+  },
   extension: '.resx',
   otherExtensions: ['.resw'],
   ...languageCodes('-'),

@@ -61,7 +61,11 @@ export class SourceMessage {
 
   /** Whether a translation may be given as plural forms. */
   get takesForms(): boolean {
-    return typeof this.message !== 'string' || this.syntax.mayAddForms;
+    const { mayAddForms, countIsUnnamed = false } = this.syntax;
+    return (
+      typeof this.message !== 'string' ||
+      (mayAddForms && (countIsUnnamed || this.placeholders.some(({ isNumber }) => isNumber)))
+    );
   }
 
   /** The placeholder that shows the number by which `selector` chooses. printf does not name it. */

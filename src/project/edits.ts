@@ -3,6 +3,8 @@ import { listSome, McpInputError } from '../errors.ts';
 import type { Note } from '../formats/format.ts';
 import { tooLarge } from '../limits.ts';
 import { findLanguage, resolveLanguage } from '../message/languages.ts';
+import { CATEGORIES } from '../message/message.ts';
+import { statedRules } from '../message/plural-forms.ts';
 import { pluralRules } from '../message/plurals.ts';
 import { shortList } from '../paging.ts';
 import { Bundle } from '../repo/bundle.ts';
@@ -109,7 +111,12 @@ export function addLocale(store: Store, request: { targetLang: string }, actor: 
         hints: ['import_files or `wordferry push` brings them.'],
       });
     const wiring = await createTargets(draft, lang);
-    const { known, categories } = pluralRules(lang);
+    const { known, categories: cldr } = pluralRules(lang);
+    const ofChannels = draft.head.layout.sets.flatMap(({ format }) => {
+      const own = format.targetRules?.(lang).pluralForms;
+      return own ? statedRules(own, lang).categories : cldr;
+    });
+    const categories = CATEGORIES.filter((category) => ofChannels.includes(category));
     if (!known) wiring.push(`The plural rules of ${lang} are unknown, so the app's runtime will use the English ones.`);
     if (!config.languages.includes(lang))
       await draft.writeConfig({ ...config, languages: [...config.languages, lang].sort() });

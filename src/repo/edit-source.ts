@@ -23,7 +23,7 @@ export interface Destination {
   file?: string | undefined;
 }
 
-const USUAL_FILES = ['strings', 'Localizable', 'translation', 'common'];
+const USUAL_FILES = ['strings', 'Localizable', 'translation', 'common', 'messages', 'django', 'Resources'];
 
 /** What is left of a bundle once its edit is written: a large file's tree must be gone before the next is built. */
 interface Rewritten extends Pick<Bundle, 'files' | 'layout' | 'place'> {
@@ -109,7 +109,7 @@ function choosePlace(
   const distinct = [
     ...new Map(candidates.toReversed().map((place) => [`${place.set.channelId}/${place.name}`, place])).values(),
   ];
-  const usual = distinct.filter(({ name }) => USUAL_FILES.includes(name));
+  const usual = distinct.filter(({ name }) => USUAL_FILES.includes(name.slice(name.lastIndexOf('/') + 1)));
   const isOneChannel = distinct.every(({ set }) => set.channelId === distinct[0]?.set.channelId);
   const [place, ...others] = isOneChannel && usual.length === 1 && !usual[0]?.set.format.namespaced ? usual : distinct;
   if (place && others.length === 0)
@@ -151,7 +151,11 @@ function assertSound(bundle: Bundle, { name, message }: NewKey): void {
   const settings = { lang: bundle.layout.config.sourceLang, doNotTranslate: [], isNew: true };
   const errors = checkTranslation(source, message, settings)
     .filter(isError)
-    .filter(({ code }) => code !== 'placeholder_missing');
+    // A format with plural rules of its own has said in `refuseKey` which forms a source has.
+    .filter(
+      ({ code }) =>
+        code !== 'placeholder_missing' && !(code === 'plural_missing' && 'targetRules' in bundle.place.set.format),
+    );
   const reasons = source.syntaxFault ? [source.syntaxFault] : errors.map((problem) => problem.message);
   if (reasons.length === 0) return;
   throw new McpToolError(`"${name}" cannot be added. ${reasons.join(' ')}`, {

@@ -34,6 +34,11 @@ describe.each(Object.entries(SAMPLE_PATHS))('%s', (id, [sourcePath, targetPath])
 
 test.each([
   [
+    'has old Mac line ends',
+    Buffer.from(SAMPLES.po(['a']).replaceAll('\n', '\r')),
+    ':1: The lines end in a bare carriage return',
+  ],
+  [
     'says Latin-1 and is UTF-8',
     Buffer.from(SAMPLES.po(['ä']).replace('UTF-8', 'ISO-8859-1')),
     ':3: The file declares ISO-8859-1 but is saved as UTF-8',

@@ -201,6 +201,13 @@ describe('Qt', () => {
     expect((await project.plan('ru')).items[0].pluralCategories).toEqual(['one', 'few', 'many']);
   });
 
+  test('add_key takes a plural as one text', async () => {
+    const project = await createProject({ [GERMAN]: qtFile('de', { Main: [qtMessage('A')] }) });
+    await project.call('add_key', { keys: [{ key: 'Main::%n bed(s)', forms: { other: '%n bed(s)' } }] });
+    expect((await project.plan('de')).items[1].pluralCategories).toEqual(['one', 'other']);
+    expect((await project.call('add_locale', { targetLang: 'tr' })).pluralCategories).toEqual(['other']);
+  });
+
   test('add_key needs the class', async () => {
     const project = await createProject({ [GERMAN]: qtFile('de', { Main: [qtMessage('A')] }) });
     expect((await project.refusal('add_key', { keys: [{ key: 'b', value: 'B' }] })).message).toContain('MainWindow::B');

@@ -77,6 +77,15 @@ test('plural forms are those of the target, and what is not text in an array is 
   );
 });
 
+test('only a text that shows a count may gain forms', async () => {
+  const project = await createProject({ [ENGLISH]: 'en:\n  a: A\n  b: "%{count} left"\n' }, ['de']);
+  const problems = await project.problems('de', {
+    a: { one: 'X', other: 'Z' },
+    b: { one: 'Eins', other: '%{count} übrig' },
+  });
+  expect(problems).toMatchObject([{ key: 'a', code: 'plural_unexpected' }]);
+});
+
 test('a file whose top key is another language is refused with its line', async () => {
   const project = await createProject({ [ENGLISH]: 'en:\n  a: A\n' });
   const { message } = await project.refusal(

@@ -183,6 +183,19 @@ class AndroidFile implements SourceFile {
 export const android: Format = {
   id: 'android',
   title: 'Android XML',
+  manual: {
+    foundAt: '`values-{lang}/*.xml`',
+    description: 'The comment above',
+    lockedBy: '`translatable="false"`, a reference, `donottranslate*.xml`',
+    notes: [
+      "`<string>`, `<plurals>` and `<string-array>` are read. An array's items are keys, `name[0]`, and a missing array is written whole. A `product` variant is the key `name@product`.",
+      'The agent sees the text that the app gets. Tags are written as the source has them: as elements, escaped, or in CDATA.',
+      '`<xliff:g>` is hidden. Around a placeholder it gives a note, around other text it protects a term, and it is written again.',
+      "Entities that the file's DOCTYPE declares are expanded, and used again where the target declares them too.",
+      '`formatted="false"` is added where `aapt2` would reject the string without it.',
+      'Hebrew, Indonesian and Yiddish go into `values-iw`, `values-in` and `values-ji`.',
+    ],
+  },
   extension: '.xml',
   charset: XML_CHARSET,
   syntax: () => androidSyntax,

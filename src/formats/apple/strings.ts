@@ -209,6 +209,15 @@ export const appleStrings: Format = {
   ...inLproj,
   id: 'strings',
   title: 'Apple .strings with .stringsdict',
+  manual: {
+    foundAt: '`{lang}.lproj/*.strings` and `*.stringsdict`',
+    description: 'The comment above',
+    notes: [
+      '`.strings` and `.stringsdict` files of one name are one channel; `add_key` puts plurals into the second.',
+      'A text with several plural variables is several keys: `name[rows]`. A translation that is built unlike its source, with other variables for example, counts as translated and is not checked.',
+      'Not translated: width, device and gender rules in `.stringsdict`; and `.strings` files with no source file, such as those of storyboards.',
+    ],
+  },
   extension: '.strings',
   companion: stringsdict,
   syntax: () => appleSyntax,

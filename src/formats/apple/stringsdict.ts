@@ -248,6 +248,10 @@ export const stringsdict: Format = {
   ...inLproj,
   id: 'stringsdict',
   title: 'Apple .stringsdict',
+  manual: {
+    foundAt: '`{lang}.lproj/*.stringsdict`',
+    notes: [],
+  },
   extension: '.stringsdict',
   charset: XML_CHARSET,
   syntax: () => appleSyntax,

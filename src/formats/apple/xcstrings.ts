@@ -269,6 +269,16 @@ class StringCatalog implements SourceFile {
 export const xcstrings: Format = {
   id: 'xcstrings',
   title: 'Apple string catalog',
+  manual: {
+    foundAt: '`*.xcstrings`',
+    description: '`comment`',
+    lockedBy: '`"shouldTranslate": false`',
+    notes: [
+      'A text with several plural variables, or with device variations, is several keys: `name[rows]`, `name[mac]`. A translation that is built unlike its source counts as translated and is not checked.',
+      "`needs_review` is stale and `new` is missing. Xcode's order and spacing are kept.",
+      'App Shortcut phrases are not translated.',
+    ],
+  },
   extension: '.xcstrings',
   multilingual: true,
   syntax: () => appleCatalogSyntax,

@@ -69,6 +69,14 @@ export const i18next: Format = {
   ...jsonTraits('i18next'),
   ...languageCodes('-'),
   title: 'i18next JSON',
+  manual: {
+    foundAt: '`{lang}/**/*.json`, `{lang}.json`',
+    notes: [
+      'JSON v4 with `{{...}}` and `$t(...)`. The suffixes `_one`, `_other` and so on form one key, as does `_ordinal_one`; a context suffix is part of the name. `_zero` is asked for in every language if the source has it.',
+      'A v3 `_plural` key is treated as a plain one, and reported. Custom separators and delimiters are not supported.',
+      "`init` tells the JSON formats apart by their texts and by the nearest `package.json`. With no sign at all it takes i18next, and with only `{name}` it takes ICU. Change the channel's `format` if that is wrong.",
+    ],
+  },
   namespaced: true,
   syntax: () => i18nextSyntax,
   parse: (text, lang) => new TreeFile(text, lang, JSON_STORAGE, suffixedLeaves(lang), i18nextSyntax),

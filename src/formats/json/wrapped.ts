@@ -118,6 +118,15 @@ export const chrome: Format = {
   ...jsonTraits('chrome'),
   ...languageCodes('_'),
   title: 'Chrome extension messages',
+  manual: {
+    foundAt: '`_locales/{lang}/messages.json`',
+    description: '`description`',
+    notes: [
+      'A translation gets a copy of the `placeholders` that it uses. `init` reads `default_locale` from `manifest.json`.',
+      'Give a dollar sign as it is, but double it before a digit or a name that ends in one: `US$$5`.',
+      '`zh-Hans` and `zh-Hant` go into `zh_CN` and `zh_TW`.',
+    ],
+  },
   syntax: () => syntaxById('chrome'),
   parse: (text, lang) => new TreeFile(text, lang, JSON_STORAGE, chromeLeaves(), syntaxById('chrome')),
   settings: (nearest) => ({
@@ -133,6 +142,13 @@ export const formatjs: Format = {
   ...jsonTraits('formatjs'),
   ...languageCodes('-'),
   title: 'FormatJS messages',
+  manual: {
+    foundAt: '`{lang}/**/*.json`, `{lang}.json`',
+    description: '`description`',
+    notes: [
+      "ICU JSON in which each text is the `defaultMessage` or `message` of an object, as `formatjs extract` writes it. A translation's file may be flat instead, and stays so.",
+    ],
+  },
   syntax: () => icuSyntax,
   parse(text, lang) {
     const field = /"defaultMessage"\s*:/.test(text) || !/"message"\s*:/.test(text) ? 'defaultMessage' : 'message';

@@ -2,6 +2,7 @@
 import { assertFileHolds } from '../../limits.ts';
 import { entryId, FormatError } from '../format.ts';
 import type { Block, Member } from '../shared/blocks.ts';
+import { assertLineFeeds } from '../shared/text-file.ts';
 
 /** Its comments end at `bodyStart`. Then come its flags and previous source, its key, and from `valueStart` its text. */
 export interface PoEntry extends Member {
@@ -103,6 +104,7 @@ function finish(text: string, entry: PoEntry): PoEntry {
 }
 
 export function* scanEntries(text: string): Generator<PoEntry> {
+  assertLineFeeds(text);
   let entry: PoEntry | undefined;
   let field: Field | undefined;
   let count = 0;

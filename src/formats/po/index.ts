@@ -42,6 +42,19 @@ const syntax: Format['syntax'] = (options) => syntaxById(`gettext:${options.synt
 export const po: Format = {
   id: 'po',
   title: 'gettext PO',
+  manual: {
+    foundAt: '`{lang}.po`, `{lang}/LC_MESSAGES/*.po`, `*.pot`',
+    description: '`#.` comments',
+    lockedBy: 'The flag `read-only`',
+    notes: [
+      'A key is named by its `msgid`, and has its `msgctxt` as `context`. Two keys of one name are told apart by their guids.',
+      "The forms are those of the file's own `Plural-Forms`, each named for the CLDR category that it matches best. A new file gets CLDR's rule for whole numbers, so Russian has `one`, `few` and `many`.",
+      'A fuzzy entry is stale, and is not checked. Translating it removes that flag and the `#|` lines. Obsolete entries stay, unless their `msgid` comes back.',
+      "An entry's flag, such as `c-format` or `python-format`, sets its syntax; the others have the channel's. `max-length:N` and `max-lines:N` are limits.",
+      'Lines are wrapped at 79 columns, unless the file is unwrapped. A header that lacks the charset or `Plural-Forms` gets them when a text needs them.',
+      'In a template, `add_key` takes the text itself as the key.',
+    ],
+  },
   extension: '.po',
   otherExtensions: ['.pot'],
   bilingual: { languageOf: statedLocale },

@@ -79,6 +79,12 @@ export function assertDecoded(file: TextFile, bytes: Uint8Array): void {
   }
 }
 
+/** For a format in which such a file would be read, or edited, as one line. */
+export function assertLineFeeds(text: string): void {
+  if (text.includes('\r') && !text.includes('\n'))
+    throw new FormatError('The lines end in a bare carriage return; save the file with LF or CRLF.', 0);
+}
+
 export const utf8File = (text: string): TextFile => ({ text, encoding: 'utf-8', hasBom: false });
 
 /** Turns offsets into line numbers, from 1. */

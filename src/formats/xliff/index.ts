@@ -30,6 +30,17 @@ const syntax: Format['syntax'] = (options) => syntaxById(`xliff:${options.syntax
 export const xliff: Format = {
   id: 'xliff',
   title: 'XLIFF 1.2 and 2.0',
+  manual: {
+    foundAt: '`name.xlf` with `name.{lang}.xlf`, `{lang}/*.xlf`, also `.xliff`',
+    description: '`<note>`',
+    lockedBy: '`translate="no"`',
+    notes: [
+      'An inline element is shown short, as `<x id="1"/>` or `<g id="1">`, and written as the source has it. `<mrk>` is hidden and not written into the target; a protected one guards its term.',
+      "Each segment of a 2.0 unit is a key, `id[0]`. Angular's ICU plurals and selects are read, and its `meaning` is the `context`. `maxwidth` in characters is the length limit.",
+      "A target in the state `new` or `initial` that repeats its source is missing. Any other such target, one that needs review, and one whose `<source>` differs from the template's are stale. Writing sets `translated`.",
+      "Elements with a namespace prefix on XLIFF's own names, and `<bin-unit>`, are not read.",
+    ],
+  },
   extension: '.xlf',
   otherExtensions: ['.xliff'],
   ...languageCodes('-'),

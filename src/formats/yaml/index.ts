@@ -104,7 +104,7 @@ function kindOf({ texts, lang = '' }: Sample): 'rails' | 'yaml' | undefined {
   return isRails ? 'rails' : 'yaml';
 }
 
-function yamlFormat(id: 'rails' | 'yaml', usualSyntax: string): Omit<Format, 'title' | 'wiring'> {
+function yamlFormat(id: 'rails' | 'yaml', usualSyntax: string): Omit<Format, 'title' | 'manual' | 'wiring'> {
   const syntax: Format['syntax'] = (options) => syntaxById(options.syntax ?? usualSyntax);
   return {
     id,
@@ -127,6 +127,16 @@ function yamlFormat(id: 'rails' | 'yaml', usualSyntax: string): Omit<Format, 'ti
 export const railsYaml: Format = {
   ...yamlFormat('rails', 'rails'),
   title: 'Rails YAML',
+  manual: {
+    foundAt: '`{lang}.yml`, `*.{lang}.yml`, `{lang}/**/*.yml`',
+    description: 'The comment above',
+    notes: [
+      'The top key is the language. A mapping of CLDR categories is one key with forms, and `zero` is asked for in every language if the source has it.',
+      'A text keeps its style: plain, quoted, `|` or `>`. What Ruby would take for a boolean, number, date or symbol is quoted, and such values in the source are not translated.',
+      'An anchor is translated once, and its aliases and merge keys follow it into each language. A key that a translation fills from an alias of its own counts as translated.',
+      'A file must hold one document.',
+    ],
+  },
   // Other frameworks also put the language at the top.
   guessSyntax: (texts) => (countShowing(texts, /%\{\w+\}/) > 0 ? undefined : guessSyntax(texts)),
   keyAt: (path) => path.slice(1).join('.'),
@@ -139,6 +149,11 @@ export const railsYaml: Format = {
 export const plainYaml: Format = {
   ...yamlFormat('yaml', COMMON_SYNTAX),
   title: 'Plain YAML',
+  manual: {
+    foundAt: '`{lang}.yml`, `*.{lang}.yml`, `{lang}/**/*.yml`',
+    description: 'The comment above',
+    notes: ["As Rails YAML, with no language at the top, and in the channel's [syntax](#placeholder-syntaxes)."],
+  },
   guessSyntax,
   wiring: (_, code) => [`Add "${code}" to the app's list of languages.`],
 };

@@ -14,6 +14,7 @@ import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { FormatError } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import type { JsonArray, JsonLiteral, JsonMember, JsonNode, JsonObject } from '../shared/json-tree.ts';
+import { assertLineFeeds } from '../shared/text-file.ts';
 
 interface Written {
   /** Where the value's place begins: after the `:` or `-` before it. Its anchor and tag come next. */
@@ -166,6 +167,7 @@ class Builder {
 }
 
 function eventsOf(text: string): Event[] {
+  assertLineFeeds(text);
   // The parser cannot be stopped half way, so the size is judged first.
   assertFileHolds(text.split(/:(?=\s)|^\s*- |,(?=\S)/m, LIMITS.fileNodes * 2 + 1).length / 2, 'values');
   try {

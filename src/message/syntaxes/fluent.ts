@@ -142,7 +142,7 @@ function printWith(pattern: Pattern, printText: typeof protect): string {
 /** As a file must have it, before indentation. */
 export const printExactly = (pattern: Pattern): string => printWith(pattern, protect);
 
-const print = (pattern: Pattern): string => printWith(pattern, (text) => text.replace(/[{}]/g, literal));
+export const print = (pattern: Pattern): string => printWith(pattern, (text) => text.replace(/[{}]/g, literal));
 
 const formsToSelector = (forms: Forms, selector: Pick<Selector, 'name' | 'ordinal'>): Selector => ({
   ...selector,
@@ -153,8 +153,11 @@ const formsToSelector = (forms: Forms, selector: Pick<Selector, 'name' | 'ordina
 export const messageToPattern = (message: Message, { countName = 'count' }: Rules): Pattern =>
   typeof message === 'string' ? parse(message) : [formsToSelector(message, { name: countName })];
 
-/** A pattern that is one plural on a plain variable becomes forms. `countName` is the only variable that may be. */
-export function patternToMessage(pattern: Pattern, countName?: string): { message: Message; rules: Rules } {
+export const hasSelector = (text: string): boolean => /->\s*\n/.test(text);
+
+/** A text that is one plural on a plain variable becomes forms. `countName` is the only variable that may be. */
+export function toMessage(text: string, countName?: string): { message: Message; rules: Rules } {
+  const pattern = hasSelector(text) ? (attempt(() => parse(text)) ?? []) : [];
   const [only] = pattern;
   const plural: FluentSelector | undefined = pattern.length === 1 && only && isSelector(only) ? only : undefined;
   const fits =
@@ -162,7 +165,7 @@ export function patternToMessage(pattern: Pattern, countName?: string): { messag
     plural.fallback === 'other' &&
     plural.expression === `$${countName ?? plural.name}` &&
     plural.cases.keys().every(isCategory);
-  if (!fits) return { message: print(pattern), rules: {} };
+  if (!fits) return { message: text, rules: {} };
   const message = Object.fromEntries(Array.from(plural.cases, ([category, inner]) => [category, print(inner)]));
   return { message, rules: { countName: plural.name } };
 }
@@ -172,7 +175,7 @@ export const fluentSyntax: Syntax = {
   parse,
   print,
   canonical: (text) => attempt(() => print(parse(text))),
-  toForms: (text, { countName = '' }) => attempt(() => patternToMessage(parse(text), countName).message) ?? text,
+  toForms: (text, { countName = '' }) => toMessage(text, countName).message,
   fromForms: (forms, selector) =>
     attempt(() => print([formsToSelector(forms, selector)])) ?? Object.values(forms).join('\n'),
   exactCategories: [],

@@ -1,122 +1,31 @@
-import * as ftl from '@fluent/syntax';
-import { assertFileHolds, LIMITS } from '../limits.ts';
-import type { Message, Rules } from '../message/message.ts';
-import { isSelector, type Pattern } from '../message/pattern.ts';
+import type { Message, Rules } from '../../message/message.ts';
+import type { Pattern } from '../../message/pattern.ts';
 import {
   fluentSyntax,
+  hasSelector,
   indented,
   messageToPattern,
-  patternToMessage,
   printExactly,
-  toPattern,
-} from '../message/syntaxes/fluent.ts';
+  toMessage,
+} from '../../message/syntaxes/fluent.ts';
 import {
   type Entry,
   entryId,
   type Format,
-  FormatError,
   type NewKey,
   type Note,
   type Skipped,
   type SourceFile,
   type Translation,
-} from './format.ts';
-import { type Block, editBlock, type Member } from './shared/blocks.ts';
-import { commentText } from './shared/comments.ts';
-import { languageCodes, placementsByFolder, placementsByName } from './shared/paths.ts';
-import { applySplices, insertAt, lineEndOf, type Span, type Splice } from './shared/splices.ts';
-import { countNameIn } from './shared/values.ts';
-
-/** A message's value, under the name '', or one of its attributes. It spans what follows the `=`. */
-interface Part extends Span {
-  name: string;
-  pattern: Pattern | undefined;
-}
-
-interface FluentMember extends Member {
-  bodyStart: number;
-  /** None for a comment that stands alone. */
-  parts?: Part[];
-  comment?: string | undefined;
-}
+} from '../format.ts';
+import { type Block, editBlock } from '../shared/blocks.ts';
+import { commentText } from '../shared/comments.ts';
+import { languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
+import { applySplices, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
+import { countNameIn } from '../shared/values.ts';
+import { type FluentMember, firstById, type Part, parseFluent } from './entries.ts';
 
 const INDENT = '    ';
-const parser = new ftl.FluentParser();
-/** The library's tree is many times the size of its text, so a file is parsed in pieces that end before an entry. */
-const PIECE_END = /(?<!^#.*\r?)\n(?=#|-?[a-zA-Z][\w-]* *=)/gm;
-const PIECE_CHARACTERS = 20_000;
-
-function toMember(entry: ftl.Entry, text: string, base: number): FluentMember {
-  const { start = 0, end = 0 } = entry.span ?? {};
-  if (entry.type === 'Junk') {
-    const [annotation] = entry.annotations;
-    throw new FormatError(
-      `Not valid Fluent: ${annotation?.message}.`,
-      base + Math.min(annotation?.span?.start ?? start, text.trimEnd().length),
-    );
-  }
-  const trimmedEnd = (from: number, to: number): number =>
-    base + from + text.slice(from, to).replace(/(?<![ \r\n])[ \r\n]+$/, '').length;
-  if (entry.type !== 'Message' && entry.type !== 'Term')
-    return {
-      id: `# ${commentText(entry.content)}`,
-      start: base + start,
-      bodyStart: base + start,
-      end: trimmedEnd(start, end),
-    };
-  const toPart = (name: string, id: ftl.Identifier, value: ftl.Pattern | null): Part => {
-    const after = text.indexOf('=', id.span?.end) + 1;
-    return {
-      name,
-      start: base + after,
-      end: trimmedEnd(after, value?.span?.end ?? after),
-      pattern: value ? toPattern(value) : undefined,
-    };
-  };
-  const parts = [
-    toPart('', entry.id, entry.value),
-    ...entry.attributes.map(({ id, value }) => toPart(id.name, id, value)),
-  ];
-  const dash = entry.type === 'Term' ? '-' : '';
-  const bodyStart = base + (entry.id.span?.start ?? start) - dash.length;
-  return {
-    id: dash + entry.id.name,
-    start: base + start,
-    bodyStart,
-    end: parts.at(-1)?.end ?? bodyStart,
-    parts,
-    comment: entry.comment?.content,
-  };
-}
-
-/** The library would overflow the stack. */
-function assertNesting(text: string, base: number): void {
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/\{ *"(?:[^"\\\n]|\\.)*" *\}|[{}]|\w\(|\)|\n(?=[a-zA-Z#-])/g)) {
-    depth =
-      token === '\n'
-        ? 0
-        : Math.max(0, depth + Number(token === '{' || token.endsWith('(')) - Number(token === '}' || token === ')'));
-    if (depth > LIMITS.nesting) throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, base + index);
-  }
-}
-
-function parseFluent(text: string): Block<FluentMember> {
-  const members: FluentMember[] = [];
-  for (let base = 0; base < text.length; ) {
-    PIECE_END.lastIndex = base + PIECE_CHARACTERS;
-    const piece = text.slice(base, (PIECE_END.exec(text)?.index ?? text.length) + 1);
-    assertNesting(piece, base);
-    for (const entry of parser.parse(piece).body)
-      assertFileHolds(2 * members.push(toMember(entry, piece, base)), 'values');
-    base += piece.length;
-  }
-  return { members, open: text.length, close: text.length, separator: '', isBare: true };
-}
-
-/** Of a repeated id the first counts, as in a bundle. */
-const firstById = ({ members }: Block<FluentMember>): Map<string, FluentMember> =>
-  new Map(members.toReversed().map((member) => [member.id, member]));
 
 /** What follows an `=`. A text of several lines starts on a line of its own. */
 function valueText(pattern: Pattern, depth: number, lineEnd: string): string {
@@ -155,17 +64,16 @@ class FluentFile implements SourceFile {
   }
 
   #collect(member: FluentMember): void {
-    const { id, comment, parts = [] } = member;
+    const { id, comment: description, parts = [] } = member;
     // A term's attributes are facts of grammar, which each language states for itself.
-    const shown = parts.filter(({ name, pattern }) => pattern && !(name && id.startsWith('-')));
+    const shown = parts.filter(({ name, text }) => text !== undefined && !(name && id.startsWith('-')));
     for (const part of shown) {
       const path = part.name ? [id, part.name] : [id];
       const group = shown.length > 1 ? entryId([id]) : undefined;
-      const description = comment && commentText(comment);
       const entry = {
         id: entryId(path),
         name: path.join('.'),
-        ...patternToMessage(part.pattern ?? []),
+        ...toMessage(part.text ?? ''),
         offset: part.start,
         description,
         group,
@@ -179,14 +87,12 @@ class FluentFile implements SourceFile {
     const members = firstById(parseFluent(target));
     const translations = new Map<string, Translation>();
     for (const { entry, member, part } of this.#places) {
-      const { pattern, start: offset = 0 } =
-        members.get(member.id)?.parts?.find(({ name }) => name === part.name) ?? {};
-      if (!pattern) continue;
+      const { text, start: offset = 0 } = members.get(member.id)?.parts?.find(({ name }) => name === part.name) ?? {};
+      if (text === undefined) continue;
       // A term may vary by a grammatical case that only this language's messages pass.
-      const shape =
-        member.id.startsWith('-') && pattern.some(isSelector) && !part.pattern?.some(isSelector) ? 'own' : undefined;
+      const shape = member.id.startsWith('-') && hasSelector(text) && !hasSelector(part.text ?? '') ? 'own' : undefined;
       translations.set(entry.id, {
-        message: patternToMessage(pattern, entry.rules.countName ?? '').message,
+        message: toMessage(text, entry.rules.countName ?? '').message,
         offset,
         shape,
       });
@@ -283,7 +189,7 @@ class FluentFile implements SourceFile {
 function outline(text: string): Block {
   const block = parseFluent(text);
   const meaning = ({ parts }: FluentMember): string =>
-    JSON.stringify(parts?.map(({ name, pattern = [] }) => [name, printExactly(pattern)]) ?? null);
+    JSON.stringify(parts?.map(({ name, text: value }) => [name, value]) ?? null);
   return {
     ...block,
     members: block.members.map((member) => ({
@@ -299,6 +205,15 @@ function outline(text: string): Block {
 export const fluent: Format = {
   id: 'fluent',
   title: 'Fluent',
+  manual: {
+    foundAt: '`{lang}/**/*.ftl`, `{lang}.ftl`',
+    description: 'The comment above',
+    notes: [
+      'A message, each of its attributes (`id.title`) and each term (`-brand`) is a key. A new message is written with all of its attributes.',
+      'A message that is one plural is shown as forms, and any other select as Fluent text. Give outer spaces and a leading `[`, `*` or `.` as they are; a literal brace is `{ "{" }`.',
+      "A term's attributes are not offered. A translation may select on them, and may give a term cases of its own.",
+    ],
+  },
   extension: '.ftl',
   ...languageCodes('-'),
   syntax: () => fluentSyntax,

@@ -1,135 +1,35 @@
-import { knownTag } from '../message/languages.ts';
-import { type Forms, type Message, mainText } from '../message/message.ts';
-import { statedRules } from '../message/plural-forms.ts';
-import { qtPluralForms } from '../message/plural-formulas.ts';
-import { syntaxById } from '../message/syntaxes/index.ts';
+import { type Message, mainText } from '../../message/message.ts';
 import {
   type Entry,
   entryId,
-  type Format,
   type NewKey,
   type Note,
   type Skipped,
   type SourceFile,
   type Translation,
-} from './format.ts';
-import { commentText } from './shared/comments.ts';
+} from '../format.ts';
+import { commentText } from '../shared/comments.ts';
+import { applySplices, indentAt, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
+import { addChildren, childIndent, gapBefore, setAttribute } from '../shared/xml-edit.ts';
+import { elementsOf, escapeAttribute, parseXml, type XmlElement } from '../shared/xml-tree.ts';
 import {
-  isInLocaleFolder,
-  languageCodes,
-  placementsByFolder,
-  placementsByName,
-  templatePlacement,
-} from './shared/paths.ts';
-import { applySplices, indentAt, insertAt, lineEndOf, type Splice } from './shared/splices.ts';
-import { addChildren, childIndent, escapeText, gapBefore, outlineXml, setAttribute } from './shared/xml-edit.ts';
-import {
-  elementsOf,
-  escapeAttribute,
-  isElement,
-  isText,
-  parseXml,
-  XML_CHARSET,
-  type XmlElement,
-} from './shared/xml-tree.ts';
+  byIdOf,
+  childNamed,
+  type Draft,
+  escapeQt,
+  fieldOf,
+  idOf,
+  isNumerus,
+  isRetired,
+  type Located,
+  messageElement,
+  messagesOf,
+  translationElement,
+  translationOf,
+  UNIT,
+} from './messages.ts';
 
-/** Older files write a control character as `<byte value="x9"/>`. Of length variants, the first is the full text. */
-function contentOf(element: XmlElement | undefined): string {
-  const [variant] = element ? elementsOf(element, 'lengthvariant') : [];
-  const pieces = (variant ?? element)?.children.map((node) => {
-    if (isText(node)) return node.text;
-    return isElement(node) && node.name === 'byte'
-      ? String.fromCharCode(Number(node.attributes.value?.replace(/^x/, '0x')))
-      : '';
-  });
-  return pieces?.join('') ?? '';
-}
-
-const childNamed = (parent: XmlElement, name: string): XmlElement | undefined =>
-  parent.children.find((node): node is XmlElement => isElement(node) && node.name === name);
-const fieldOf = (parent: XmlElement, name: string): string => contentOf(childNamed(parent, name));
-
-/** Within its parent. */
-function idOf(element: XmlElement): string {
-  if (element.name === 'context') return entryId([fieldOf(element, 'name')]);
-  if (element.name !== 'message') return element.name;
-  return element.attributes.id
-    ? entryId([element.attributes.id], 'id')
-    : entryId([fieldOf(element, 'source')], fieldOf(element, 'comment'));
-}
-
-const isRetired = (message: XmlElement): boolean =>
-  /^(obsolete|vanished)$/.test(childNamed(message, 'translation')?.attributes.type ?? '');
-const isNumerus = ({ attributes }: XmlElement): boolean => attributes.numerus === 'yes';
-const orderFor = (lang: string): (keyof Forms)[] => statedRules(qtPluralForms(lang), lang).order;
-
-interface Located {
-  id: string;
-  context: XmlElement;
-  message: XmlElement;
-}
-
-const messagesOf = (root: XmlElement): Located[] =>
-  elementsOf(root, 'context').flatMap((context) => {
-    const prefix = `${idOf(context).slice(0, -1)},`;
-    return elementsOf(context, 'message').map((message) => ({ id: prefix + idOf(message).slice(1), context, message }));
-  });
-
-/** A live message wins over a retired one, and else the first. */
-const byIdOf = (root: XmlElement): Map<string, Located> =>
-  new Map(
-    messagesOf(root)
-      .toReversed()
-      .sort((a, b) => Number(isRetired(b.message)) - Number(isRetired(a.message)))
-      .map((each) => [each.id, each]),
-  );
-
-function translationOf(message: XmlElement, lang: string): Translation | undefined {
-  const element = childNamed(message, 'translation');
-  if (!element || isRetired(message)) return undefined;
-  const written = elementsOf(element, 'numerusform').map(contentOf);
-  const forms = orderFor(lang).flatMap((category, index) => (written[index] ? [[category, written[index]]] : []));
-  const needsReview = element.attributes.type === 'unfinished';
-  return {
-    message: written.length > 0 ? Object.fromEntries(forms) : contentOf(element),
-    offset: element.start,
-    needsReview,
-  };
-}
-
-/** As lupdate writes it. */
-const escapeQt = (text: string, lineEnd: string): string =>
-  escapeText(text, lineEnd).replaceAll('"', '&quot;').replaceAll("'", '&apos;');
-
-const UNIT = '    ';
-
-interface Draft {
-  context: string;
-  /** The message's id within its context, and what it needs to be written into a file that lacks it. */
-  localId: string;
-  opening: string;
-  fields: string[];
-  isPlural: boolean;
-  /** None for an unfinished one. */
-  translation: Message | undefined;
-}
-
-function translationElement({ translation, isPlural }: Draft, lang: string, lineEnd: string, indent: string): string {
-  const opening = translation === undefined ? '<translation type="unfinished">' : '<translation>';
-  if (!isPlural) return `${opening}${escapeQt(mainText(translation ?? ''), lineEnd)}</translation>`;
-  const forms = orderFor(lang).map((category) =>
-    typeof translation === 'object' ? (translation[category] ?? '') : (translation ?? ''),
-  );
-  const lines = forms.map((form) => `${lineEnd}${indent}${UNIT}<numerusform>${escapeQt(form, lineEnd)}</numerusform>`);
-  return `${opening}${lines.join('')}${lineEnd}${indent}</translation>`;
-}
-
-function messageElement(draft: Draft, lang: string, lineEnd: string, indent: string): string {
-  const children = [...draft.fields, translationElement(draft, lang, lineEnd, indent + UNIT)];
-  return `${draft.opening}${children.map((child) => lineEnd + indent + UNIT + child).join('')}${lineEnd}${indent}</message>`;
-}
-
-class QtFile implements SourceFile {
+export class QtFile implements SourceFile {
   readonly entries: Entry[] = [];
   readonly skipped: Skipped[] = [];
   readonly #text: string;
@@ -312,32 +212,3 @@ class QtFile implements SourceFile {
   holds = (): Note => ({});
   annotate = (): string => this.#text;
 }
-
-const rootAttribute = (text: string, name: string): string | undefined =>
-  knownTag(new RegExp(`<TS\\b[^>]*\\s${name}="([^"]+)"`).exec(text)?.[1] ?? '');
-
-export const qt: Format = {
-  id: 'qt',
-  title: 'Qt Linguist TS',
-  extension: '.ts',
-  ...languageCodes('_'),
-  bilingual: { languageOf: (text) => rootAttribute(text, 'language') },
-  charset: XML_CHARSET,
-  syntax: () => syntaxById('qt'),
-  parse: (text, lang, { ownLang }) => new QtFile(text, lang, ownLang),
-  targetRules: (lang) => ({ pluralForms: qtPluralForms(lang) }),
-  outline: (text) => outlineXml(parseXml(text, 'TS').root, idOf, ['context'], text),
-  keyAt: (path) => path.map((id) => /^\["(.*?)"[,\]]/.exec(id)?.[1] ?? id).join('::'),
-  placements(path) {
-    const found = [...placementsByName(path, '.ts'), ...placementsByFolder(path, '.ts')];
-    return found.length === 0 && (isInLocaleFolder(path) || !path.includes('/'))
-      ? [templatePlacement(path, '_')]
-      : found;
-  },
-  // TypeScript has the same extension.
-  isOwnFile: (text) => /^\s*</.test(text) && /<TS[\s>]/.test(text.slice(0, 4000)),
-  statedLanguage: (text) => rootAttribute(text, 'sourcelanguage'),
-  wiring: () => [
-    'Add the new file to TRANSLATIONS in the .pro file, or to qt_add_translations in CMake, and run lrelease.',
-  ],
-};
