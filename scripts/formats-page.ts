@@ -36,7 +36,7 @@ a malformed one, is refused with its line.
 ## A file that is its own template
 
 In ${idsWith('bilingual')} every file carries the source texts. Where there is no template and no file of the source
-language, \`init\` makes the fullest translation the channel's \`source\`, and it is still translated like the others.
+language, \`init\` makes the newest and fullest translation the channel's \`source\`, and it is still translated like the others.
 Messages that only other languages have are not offered, and \`init\` counts them. If the file's name does not say its
 language, the channel's \`sourceHolds\` does.
 

@@ -9,7 +9,10 @@ export const emptiness = defineFamily({
   codes: { empty: { finds: 'A blank text or form', grade: 'error', hint: 'Translate it, or leave this item out.' } },
   run({ variants }, report) {
     for (const { source, target, form } of variants) {
-      if (isBlank(target) && !isBlank(source)) report('empty', 'The text is empty.', { form });
+      // A space is a fair translation of a thousands separator.
+      const isSeparator =
+        target.some(Boolean) && source.every((part) => typeof part === 'string' && !/[\p{L}\d]/u.test(part));
+      if (isBlank(target) && !isBlank(source) && !isSeparator) report('empty', 'The text is empty.', { form });
     }
   },
 });

@@ -32,7 +32,8 @@ function weightOf(text: string): number {
       1.3 * countOf(prose, /[\p{sc=Hangul}\p{sc=Ethiopic}]/gu) +
       0.3 * countOf(prose, /[\p{sc=Hiragana}\p{sc=Katakana}]/gu)
     : 0;
-  return prose.replace(/[^\p{L}\p{M}\p{N}]+/gu, '').length + dense;
+  const unvowelled = 0.25 * countOf(prose, /[\u05d0-\u06d3]/g);
+  return prose.replace(/[^\p{L}\p{M}\p{N}]+/gu, '').length + dense + unvowelled;
 }
 
 const SENTENCE_END = /\p{Sentence_Terminal}(?=\s|$)|[。！？]/gu;
@@ -47,7 +48,7 @@ function findTruncation(original: string, translated: string, lang: string): str
   if (WITHOUT_FULL_STOPS.has(baseLanguage(lang)) || !/\p{Sentence_Terminal}$/u.test(original.trimEnd()))
     return undefined;
   const end = translated.trimEnd().slice(-2);
-  if ((share < 0.55 && /[\p{L}\p{M}]$/u.test(end)) || (share < 0.8 && /[,、，،(-]$/.test(end)))
+  if ((share < 0.5 && /[\p{L}\p{M}]$/u.test(end)) || (share < 0.8 && /[,、，،(-]$/.test(end)))
     return `The text stops in the middle of a sentence, at ${size}.`;
   const hasLostSentences = countOf(translated, SENTENCE_END) < countOf(original, SENTENCE_END);
   return hasLostSentences && expected >= 60 && share < 0.45 ? `Sentences are missing: the text is ${size}.` : undefined;

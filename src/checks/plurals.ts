@@ -90,7 +90,7 @@ export const plurals = defineFamily<Code>({
     plural_unexpected: {
       finds: 'A form that the language does not use, or forms for a message that cannot have any',
       grade: 'error',
-      milder: 'an unused form only warns in a shipped file',
+      milder: 'a shipped file only warns for an unused form, and for forms that its runtime could use',
       hint: 'Give it as "text".',
       unwaivable: true,
     },
@@ -104,7 +104,11 @@ export const plurals = defineFamily<Code>({
   run(subject, report) {
     const { source, translation } = subject;
     const isForms = typeof translation !== 'string';
-    if (isForms && !source.takesForms) return report('plural_unexpected', 'This message has no plural forms.');
+    if (isForms && !source.takesForms) {
+      // The app may pass a count that its source text does not show, as Rails does for "million".
+      const grade = source.syntax.mayAddForms ? 'error_if_new' : 'error';
+      return report('plural_unexpected', 'This message has no plural forms.', { grade });
+    }
     const selectors = allParts(subject.pattern).filter(isSelector);
     for (const selector of selectors) {
       const { name, type } = selector;

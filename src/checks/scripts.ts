@@ -15,10 +15,16 @@ const ALSO: Record<string, string[]> = {
   bs: ['Cyrl'],
   cnr: ['Cyrl', 'Latn'],
   kk: ['Latn'],
+  ks: ['Deva'],
   ku: ['Arab'],
+  mn: ['Mong'],
+  mni: ['Mtei'],
+  sd: ['Deva'],
+  shi: ['Latn'],
   pa: ['Arab'],
   sr: ['Cyrl', 'Latn'],
   tt: ['Latn'],
+  tzm: ['Tfng'],
   uz: ['Cyrl'],
 };
 

@@ -128,7 +128,11 @@ export interface Format {
   otherExtensions?: string[];
   charset?: Charset;
   /** Each file carries the source texts too, so a translation can serve as the source file. */
-  bilingual?: { languageOf(text: string): string | undefined };
+  bilingual?: {
+    languageOf(text: string): string | undefined;
+    /** The day on which its source texts were taken from the code, in ISO form. */
+    extractedOn?(text: string): string | undefined;
+  };
   /** Every language is in the source file. */
   multilingual?: true;
   /** A second format whose files lie beside this one's, under the same name. */

@@ -99,16 +99,17 @@ class ChannelFinder {
     );
   }
 
-  /** With no template, the translation that has most messages serves as one. */
+  /** With no template, the most recently updated translation serves as one, and of those the fullest. */
   #fullestTranslation(): Found[] {
     const catalogs = Array.from(languagesOf(this.#family), (lang) => {
       const files = this.#inLanguage(lang);
       const ids = new Set(files.flatMap((file) => this.#entriesOf(file).map(({ id }) => fileNameOf(file) + id)));
       // Of catalogs that are nearly as full, one in a variety of the source language changes least.
       const isRelated = baseLanguage(lang ?? '') === baseLanguage(this.#sourceLang);
-      return { files, ids, rank: ids.size * (isRelated ? 1.01 : 1) };
+      const days = files.map(({ path, format }) => format.bilingual?.extractedOn?.(textOf(this.#listing, path)) ?? '');
+      return { files, ids, day: days.sort().at(-1) ?? '', rank: ids.size * (isRelated ? 1.01 : 1) };
     });
-    const [best] = catalogs.sort((a, b) => b.rank - a.rank);
+    const [best] = catalogs.sort((a, b) => b.day.localeCompare(a.day) || b.rank - a.rank);
     const strays = new Set(catalogs.flatMap(({ ids }) => [...ids.difference(best?.ids ?? ids)])).size;
     if (strays > 0) {
       const reason = `With no template, ${best?.files[0]?.own} serves as one. Messages that only other languages have: ${strays}.`;

@@ -55,7 +55,7 @@ export function fileNameOf({ own, path }: Found): string {
 }
 
 /** A path such as `bin/de/app.json` has several readings; the one shared with most languages wins. */
-function familiesOf(main: Format, listing: FileListing): Family[] {
+function familiesOf(main: Format, listing: FileListing, skipped: SkippedFile[]): Family[] {
   const readings = listing.paths.toSorted().map((path) => {
     const format = withCompanion(main).find((each) => hasExtension(each, path));
     const placements = format?.placements(path) ?? [];
@@ -71,7 +71,7 @@ function familiesOf(main: Format, listing: FileListing): Family[] {
   const score = ({ target, lang }: Found): number =>
     (breadth.get(target) ?? 0) + (lang && baseLanguage(lang) === 'en' ? 0.5 : 0);
   const families = group(readings.flatMap((each) => each.toSorted((a, b) => score(b) - score(a)).slice(0, 1)));
-  return (main.bilingual ? withTemplates(families) : families).filter(
+  return (main.bilingual ? withTemplates(families, skipped) : families).filter(
     (family) => languagesOf(family).size > 1 || (main.standsAlone?.(family.target) ?? true),
   );
 }
@@ -91,9 +91,20 @@ function distance({ path }: Found, { target }: Family): number {
 }
 
 /** A template such as `app.pot` does not say where its translations are, so it joins the nearest family that fits. */
-function withTemplates(families: readonly Family[]): Family[] {
+function withTemplates(families: readonly Family[], skipped: SkippedFile[]): Family[] {
   const isTemplate = (family: Family): boolean => family.members.every(({ lang }) => !lang);
   const free = new Set(families.filter(isTemplate).flatMap(({ members }) => members));
+  for (const found of free) {
+    // `po/mjw.po` beside `po/de.po` is a translation too.
+    if (
+      !families.some(
+        ({ target }) => target === found.path.replace(/(?<![^/])[a-z]{2,3}(?:[_@-][\w@-]+)?(?=\.po$)/, '{lang}'),
+      )
+    )
+      continue;
+    free.delete(found);
+    skipped.push({ path: found.path, reason: 'Its name is not that of a known language.' });
+  }
   const joined = families
     .filter((family) => !isTemplate(family))
     .map((family): Family => {
@@ -148,7 +159,7 @@ function sampleOf(family: Family, listing: FileListing): Sample {
 /** Of the formats that share an extension, each family goes to the one that claims it. */
 export function findFamilies(listing: FileListing, skipped: SkippedFile[]): Family[] {
   return [...Map.groupBy(FORMATS, ({ extension }) => extension).values()].flatMap((rivals) =>
-    familiesOf(rivals[0] as Format, listing).flatMap((family) => {
+    familiesOf(rivals[0] as Format, listing, skipped).flatMap((family) => {
       if (rivals.length === 1) return family;
       const sample = sampleOf(family, listing);
       const format = rivals.find((each) => each.claims?.(sample));

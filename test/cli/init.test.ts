@@ -97,6 +97,9 @@ test.each([
   ['po', 'po/app.pot po/de/other.po', 'po/app.pot po/{lang}/other.po'],
   ['po', 'languages/shop.pot languages/shop-de_DE.po', 'languages/shop.pot languages/shop-{lang}.po'],
   ['po', 'locale/messages.pot', 'locale/messages.pot locale/{lang}/LC_MESSAGES/messages.po'],
+  ['po', 'po/de.po po/mjw.po', 'po/de.po po/{lang}.po'],
+  ['po', 'help/de/de.po help/fr/fr.po', 'help/de/de.po help/{lang}/{lang}.po'],
+  ['fluent', 'core/templates/a.ftl core/en-GB/a.ftl', 'core/templates/{file}.ftl core/{lang}/{file}.ftl'],
   ['po', 'de.po', 'de.po {lang}.po'],
   ['xliff', 'src/messages.xlf src/locale/messages.fr.xlf', 'src/messages.xlf src/locale/messages.{lang}.xlf'],
   ['properties', 'res/Labels.properties', 'res/Labels.properties res/Labels_{lang}.properties'],
@@ -111,6 +114,19 @@ test.each([
     [format, ...expected.split(' ')],
   ]);
   expect(channels[0].keyCount).toBeGreaterThan(0);
+});
+
+test('with no template, the catalog that was extracted last serves as one', async () => {
+  const catalog = (day, names) =>
+    SAMPLES.po(names).replace('"Content', `"POT-Creation-Date: ${day} 10:00+0000\\n"\n$&`);
+  const { channels, skipped } = await new Folder({
+    'po/de.po': catalog('2019-01-01', ['old', 'older']),
+    'po/fr.po': catalog('2026-01-01', ['new']),
+  }).ok('init');
+  expect([channels[0].source, skipped[0].reason]).toEqual([
+    'po/fr.po',
+    expect.stringContaining('only other languages have: 2'),
+  ]);
 });
 
 test('settings, source code and templates that share an extension are left alone', async () => {

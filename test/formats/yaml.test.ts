@@ -86,6 +86,14 @@ test('only a text that shows a count may gain forms', async () => {
   expect(problems).toMatchObject([{ key: 'a', code: 'plural_unexpected' }]);
 });
 
+test('an error message may use what Active Model always passes', async () => {
+  const project = await createProject({ [ENGLISH]: 'en:\n  errors:\n    messages:\n      blank: is blank\n  a: A\n' }, [
+    'de',
+  ]);
+  const problems = await project.problems('de', { 'errors.messages.blank': '%{attribute} fehlt', a: '%{attribute}' });
+  expect(problems).toMatchObject([{ key: 'a', code: 'placeholder_unknown' }]);
+});
+
 test('a file whose top key is another language is refused with its line', async () => {
   const project = await createProject({ [ENGLISH]: 'en:\n  a: A\n' });
   const { message } = await project.refusal(

@@ -14,6 +14,7 @@ import {
   type Format,
   type NewKey,
   type Note,
+  type Placement,
   type Skipped,
   type SourceFile,
   type Translation,
@@ -202,6 +203,16 @@ function outline(text: string): Block {
   };
 }
 
+function placements(path: string): Placement[] {
+  const found = [...placementsByFolder(path, '.ftl'), ...placementsByName(path, '.ftl')];
+  // Pontoon keeps the source in a folder of this name, beside the languages.
+  const base = /^(.*\/)?templates\//.exec(path);
+  const pattern = (folder: string): string => `${base?.[1] ?? ''}${folder}/{file}.ftl`;
+  return base && found.length === 0
+    ? [{ own: pattern('templates'), target: pattern('{lang}'), lang: undefined }]
+    : found;
+}
+
 export const fluent: Format = {
   id: 'fluent',
   title: 'Fluent',
@@ -219,8 +230,8 @@ export const fluent: Format = {
   syntax: () => fluentSyntax,
   parse: (text) => new FluentFile(text),
   outline,
-  placements: (path) => [...placementsByFolder(path, '.ftl'), ...placementsByName(path, '.ftl')],
+  placements,
   // FreeMarker templates have the same extension.
-  isOwnFile: (text) => !/<#\w|<@\w|^\s*</.test(text),
+  isOwnFile: (text) => !/<[#@]\w/.test(text) && (/^-?[a-zA-Z][\w-]* *=/m.test(text) || !/^[^#\s]/m.test(text)),
   wiring: (_, code) => [`Add "${code}" to the locales that the app negotiates among, and to its language switcher.`],
 };

@@ -35,6 +35,9 @@ const FLAG_DIALECTS: Record<string, string> = {
   'c++': 'rust',
 };
 
+/** GNOME and KDE ask translators to put their own names here. */
+const CREDITS = /^(?:translator[-_]credits|(?:NAME|EMAIL) OF TRANSLATORS)$/;
+
 function rulesOf({ flags, context }: PoEntry): Rules {
   const rules: Rules = context ? { context } : {};
   if (flags.length === 0) return rules;
@@ -105,7 +108,7 @@ export class Catalog implements SourceFile {
       description,
       message: value.message,
       rules: { ...rules, ...value.rules },
-      locked: flags.includes('read-only'),
+      locked: flags.includes('read-only') || CREDITS.test(member.context ?? name),
     };
   }
 

@@ -45,7 +45,7 @@ export const po: Format = {
   manual: {
     foundAt: '`{lang}.po`, `{lang}/LC_MESSAGES/*.po`, `*.pot`',
     description: '`#.` comments',
-    lockedBy: 'The flag `read-only`',
+    lockedBy: 'The flag `read-only`; `translator-credits`',
     notes: [
       'A key is named by its `msgid`, and has its `msgctxt` as `context`. Two keys of one name are told apart by their guids.',
       "The forms are those of the file's own `Plural-Forms`, each named for the CLDR category that it matches best. A new file gets CLDR's rule for whole numbers, so Russian has `one`, `few` and `many`.",
@@ -57,7 +57,10 @@ export const po: Format = {
   },
   extension: '.po',
   otherExtensions: ['.pot'],
-  bilingual: { languageOf: statedLocale },
+  bilingual: {
+    languageOf: statedLocale,
+    extractedOn: (text) => /POT-Creation-Date: (\d{4}-\d\d-\d\d)/.exec(text)?.[1],
+  },
   syntax,
   guessSyntax,
   charset: { of: legacyCharsetOf, forbidsBom: true },

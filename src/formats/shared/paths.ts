@@ -8,7 +8,7 @@ export function spellLikeNeighbours(lang: string, neighbours: readonly string[],
   return model && /[-_][a-z]{2}/.test(model) ? code.toLowerCase() : code;
 }
 
-/** Files named for their language: `de.json`, `app_pt_BR.arb`, `common.de.json`. */
+/** Files named for their language: `de.json`, `app_pt_BR.arb`, `common.de.json`, `de/messages.de.xlf`. */
 export function placementsByName(path: string, extension: string, readCode = knownTag): Placement[] {
   const stem = path.slice(0, -extension.length);
   const nameStart = stem.lastIndexOf('/') + 1;
@@ -17,8 +17,15 @@ export function placementsByName(path: string, extension: string, readCode = kno
     ...Array.from(stem.slice(nameStart).matchAll(/[._-]/g), ({ index }) => nameStart + index + 1),
   ];
   return starts.flatMap((start) => {
-    const lang = readCode(stem.slice(start));
-    return lang ? [{ own: path, target: `${stem.slice(0, start)}{lang}${extension}`, lang }] : [];
+    const code = stem.slice(start);
+    const lang = readCode(code);
+    const folders = stem
+      .slice(0, nameStart)
+      .split('/')
+      .map((folder) => (folder === code || folder === `${code}.xcloc` ? folder.replace(code, '{lang}') : folder));
+    return lang
+      ? [{ own: path, target: `${folders.join('/')}${stem.slice(nameStart, start)}{lang}${extension}`, lang }]
+      : [];
   });
 }
 
@@ -26,7 +33,8 @@ export function placementsByName(path: string, extension: string, readCode = kno
 export function placementsByFolder(path: string, extension: string, readCode = knownTag): Placement[] {
   const folders = path.split('/').slice(0, -1);
   return folders.flatMap((folder, index) => {
-    const lang = readCode(folder);
+    const isAlsoInName = ['/', '.', '_', '-'].some((before) => path.endsWith(before + folder + extension));
+    const lang = isAlsoInName ? undefined : readCode(folder);
     const pattern = (code: string): string => [...folders.slice(0, index), code, `{file}${extension}`].join('/');
     return lang ? [{ own: pattern(folder), target: pattern('{lang}'), lang }] : [];
   });

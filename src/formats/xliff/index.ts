@@ -10,15 +10,7 @@ import { XliffFile } from './file.ts';
 
 function placements(path: string): Placement[] {
   const extension = path.slice(path.lastIndexOf('.'));
-  // The language may be in the folder's name as well: `de/messages.de.xlf`.
-  const byName = placementsByName(path, extension).map((placement) => {
-    const code = path.slice(placement.target.indexOf('{lang}'), -extension.length);
-    const folders = placement.target
-      .split('/')
-      .map((step) => (step === code || step === `${code}.xcloc` ? step.replace(code, '{lang}') : step));
-    return { ...placement, target: folders.join('/') };
-  });
-  const found = [...byName, ...placementsByFolder(path, extension)];
+  const found = [...placementsByName(path, extension), ...placementsByFolder(path, extension)];
   return found.length > 0 ? found : [templatePlacement(path, '.')];
 }
 
@@ -38,7 +30,7 @@ export const xliff: Format = {
       'An inline element is shown short, as `<x id="1"/>` or `<g id="1">`, and written as the source has it. `<mrk>` is hidden and not written into the target; a protected one guards its term.',
       "Each segment of a 2.0 unit is a key, `id[0]`. Angular's ICU plurals and selects are read, and its `meaning` is the `context`. `maxwidth` in characters is the length limit.",
       "A target in the state `new` or `initial` that repeats its source is missing. Any other such target, one that needs review, and one whose `<source>` differs from the template's are stale. Writing sets `translated`.",
-      "Elements with a namespace prefix on XLIFF's own names, and `<bin-unit>`, are not read.",
+      "Elements with a namespace prefix on XLIFF's own names, and `<bin-unit>`, are not read. Symfony's plurals, `a|b`, are one text.",
     ],
   },
   extension: '.xlf',

@@ -124,8 +124,21 @@ function yamlFormat(id: 'rails' | 'yaml', usualSyntax: string): Omit<Format, 'ti
   };
 }
 
+/** Active Model passes these to every error message. */
+const ERROR_ARGUMENTS = ['attribute', 'count', 'model', 'value'];
+
+const rails = yamlFormat('rails', 'rails');
+
 export const railsYaml: Format = {
-  ...yamlFormat('rails', 'rails'),
+  ...rails,
+  parse(text, lang, options) {
+    const file = rails.parse(text, lang, options);
+    for (const { name, rules } of file.entries) {
+      if (/^(?:active(?:model|record)\.)?errors\.(?:messages|models|attributes)\./.test(name))
+        rules.declared = ERROR_ARGUMENTS;
+    }
+    return file;
+  },
   title: 'Rails YAML',
   manual: {
     foundAt: '`{lang}.yml`, `*.{lang}.yml`, `{lang}/**/*.yml`',

@@ -113,11 +113,11 @@ const notation: Notation = {
     const texts = /[|\\']/.test(raw) ? readForms(raw) : [raw];
     const shape = FORMS[texts.length];
     if (texts.length === 1) return { message: texts[0] ?? '' };
-    // More forms than the runtime knows, or forms for a plain count, go with the app's own plural rule.
-    const isOwn = !shape || (typeof source?.message === 'string' && /\{\s*(n|count)\s*\}/.test(source.message));
+    // More forms than the runtime knows, or forms for a plain text with an argument, go with the app's own plural rule.
+    const isOwn = !shape || (typeof source?.message === 'string' && new RegExp(NAMED).test(source.message));
     if (isOwn || !shape) return { message: raw, shape: 'own' };
     const message: Message = Object.fromEntries(shape.order.map((category, index) => [category, texts[index]]));
-    return { message, rules: { pluralForms: shape.pluralForms } };
+    return { message, rules: { pluralForms: shape.pluralForms, declared: ['count'] } };
   },
   write: (message) =>
     typeof message === 'string'
