@@ -7,7 +7,8 @@ const code = (text: string): string => text && `\`${text}\``;
 const idsWith = (trait: 'bilingual' | 'guessSyntax'): string =>
   FORMATS.filter((format) => trait in format)
     .map(({ id }) => code(id))
-    .join(', ');
+    .join(', ')
+    .replace(/, (?!.*, )/, ' and ');
 
 const INTRO = `# Formats
 
@@ -35,17 +36,18 @@ a malformed one, is refused with its line.
 
 ## A file that is its own template
 
-In ${idsWith('bilingual')} every file carries the source texts. Where there is no template and no file of the source
-language, \`init\` makes the newest and fullest translation the channel's \`source\`, and it is still translated like the others.
-Messages that only other languages have are not offered, and \`init\` counts them. If the file's name does not say its
-language, the channel's \`sourceHolds\` does.
+In the formats ${idsWith('bilingual')} every file carries the source texts. Where there is no template and no file of
+the source language, \`init\` makes the newest and fullest translation the channel's \`source\`, and it is still translated
+like the others. Messages that only other languages have are not offered, and \`init\` counts them. If the file's name
+does not say its language, the channel's \`sourceHolds\` does.
 
 In the source language's own file, a translation is the source text. So ids may be keys, as in Symfony.
 
 ## Placeholder syntaxes
 
-${idsWith('guessSyntax')} are used with many syntaxes. \`init\` writes the one that the source texts show into
-the channel, and checks follow that setting alone. Plain JSON and YAML without one get \`${COMMON_SYNTAX}\`.
+The formats ${idsWith('guessSyntax')} are used with many syntaxes. \`init\` writes the
+one that the source texts show into the channel, and checks follow that setting alone. Without it, plain JSON and YAML
+have \`${COMMON_SYNTAX}\`, PO \`plain\`, Rails \`rails\`, properties \`java\` and XLIFF \`angular\`.
 
 \`\`\`yaml
 channels:

@@ -3,9 +3,9 @@ import { proseFamily } from './prose.ts';
 
 /** The first thing that the source has more often than the translation. */
 function firstLost(expression: RegExp, original: string, translated: string): string | undefined {
+  if (original.search(expression) < 0) return undefined;
   const found = (text: string): string[] => Array.from(text.matchAll(expression), (match) => match[1] ?? match[0]);
   const expected = found(original);
-  if (expected.length === 0) return undefined;
   const left = Map.groupBy(found(translated), (each) => each);
   return expected.find((each) => left.get(each)?.pop() === undefined);
 }

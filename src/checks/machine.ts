@@ -16,18 +16,28 @@ const WRAPPED = /^(?:["“„«「`][^"“”„«»「」`]+["”“»」`]|'[^
 function findChatter(original: string, translated: string): string | undefined {
   if (translated.includes('```') && !original.includes('```'))
     return 'The text has a code fence that the source lacks.';
-  const remarks = MENTIONS_TRANSLATION.test(original) ? [] : [PREAMBLE, AFTERWORD];
+  const remarks =
+    MENTIONS_TRANSLATION.test(translated) && !MENTIONS_TRANSLATION.test(original) ? [PREAMBLE, AFTERWORD] : [];
   // Into English, these are also fair translations; an aside makes the text longer as well.
-  const isLonger = weightOf(translated) > weightOf(original) * 1.3 + 5 || /\btranslate\b/.test(translated);
-  if (isLonger && !ENGLISH_ASIDE.test(original)) remarks.push(ENGLISH_ASIDE);
+  const isLonger = (): boolean =>
+    weightOf(translated) > weightOf(original) * 1.3 + 5 || /\btranslate\b/.test(translated);
+  if (ENGLISH_ASIDE.test(translated) && !ENGLISH_ASIDE.test(original) && isLonger()) remarks.push(ENGLISH_ASIDE);
   const remark = remarks.map((expression) => expression.exec(translated)?.[0]).find(Boolean);
   return remark && `${excerpt(remark.trim())} is a remark about the translation, not part of it.`;
 }
 
+const DENSE_SCRIPT = /[\u1200-\u139f\u3040-\ud7af]/;
+
+/** Spares nearly every text the weighing. */
+const isOfLikeLength = (original: string, translated: string): boolean =>
+  translated.length > original.length * 0.8 &&
+  translated.length < original.length * 1.6 &&
+  DENSE_SCRIPT.test(original) === DENSE_SCRIPT.test(translated);
+
 /** Roughly how many Latin letters the text is worth. */
 function weightOf(text: string): number {
   const prose = text.replace(URL_PATTERN, '');
-  const dense = /[\u1200-\u139f\u3040-\ud7af]/.test(prose)
+  const dense = DENSE_SCRIPT.test(prose)
     ? 2.2 * countOf(prose, /\p{sc=Han}/gu) +
       1.3 * countOf(prose, /[\p{sc=Hangul}\p{sc=Ethiopic}]/gu) +
       0.3 * countOf(prose, /[\p{sc=Hiragana}\p{sc=Katakana}]/gu)
@@ -40,6 +50,7 @@ const SENTENCE_END = /\p{Sentence_Terminal}(?=\s|$)|[。！？]/gu;
 const WITHOUT_FULL_STOPS = new Set(['th', 'lo', 'km', 'bo', 'dz']);
 
 function findTruncation(original: string, translated: string, lang: string): string | undefined {
+  if (isOfLikeLength(original, translated)) return undefined;
   const expected = weightOf(original);
   if (expected < 30) return undefined;
   const share = weightOf(translated) / expected;
@@ -55,6 +66,7 @@ function findTruncation(original: string, translated: string, lang: string): str
 }
 
 function findExcess(original: string, translated: string): string | undefined {
+  if (isOfLikeLength(original, translated)) return undefined;
   const [expected, actual] = [weightOf(original), weightOf(translated)];
   const breaks = (text: string): number => countOf(text, SENTENCE_END) + countOf(text.trim(), /\n/g);
   const limit = breaks(translated) > breaks(original) ? expected * 2 + 30 : expected * 3 + 40;

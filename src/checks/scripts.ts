@@ -50,7 +50,8 @@ const NEVER_BORROWED = /[\p{sc=Han}\p{sc=Hang}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\
 
 export function findWrongScript(original: string, translated: string, lang: string): string | undefined {
   const own = lettersOf(lang);
-  if (!own) return undefined;
+  const isAllLatin = !/[^\0-\u024f\u2000-\u206f\ufffc]/.test(translated);
+  if (!own || (isAllLatin && own.source.includes('Latn'))) return undefined;
   const prose = translated.replace(URL_PATTERN, ' ');
   const rest = prose.replace(own, ' ').match(/\p{L}[\p{L}\p{M}]*/gu);
   if (!rest) return undefined;

@@ -39,7 +39,7 @@ export function normalizeTag(text: string): string | undefined {
     .join('-');
 }
 
-export const baseLanguage = (tag: string): string => tag.split('-', 1)[0] ?? tag;
+export const baseLanguage = (tag: string): string => (tag.includes('-') ? tag.slice(0, tag.indexOf('-')) : tag);
 
 export function knownTag(text: string): string | undefined {
   const tag = normalizeTag(text);
