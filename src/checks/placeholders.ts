@@ -4,12 +4,14 @@ import { defineFamily, type Report, type Subject, type Variant } from './check.t
 
 type Code = 'placeholder_missing' | 'placeholder_unknown' | 'placeholder_type' | 'placeholder_syntax';
 
+const MOST_LISTED = 50;
+
 const spellings = (placeholders: readonly Placeholder[]): string =>
-  [...new Set(placeholders.map(({ spelling }) => spelling))].join(', ');
+  [...new Set(placeholders.slice(0, MOST_LISTED).map(({ spelling }) => spelling))].join(', ');
 
 function checkMissing({ source }: Subject, variant: Variant, used: readonly Placeholder[], report: Report<Code>): void {
   const names = new Set(used.map(({ name }) => name));
-  const isUnshown = (name: string): boolean => source.placeholders.every((each) => each.name !== name);
+  const isUnshown = (name: string): boolean => source.placeholdersNamed(name).length === 0;
   // The app may pass more than the source shows, so that a translation can choose.
   const usesAlternative = source.rules.declared?.some((name) => names.has(name) && isUnshown(name));
   const required = variant.form ? source.placeholders.filter(({ isRequired }) => isRequired) : [];
@@ -45,8 +47,8 @@ function checkKnown(subject: Subject, { form }: Variant, used: readonly Placehol
   )
     return;
   for (const { name, format, spelling, isReference } of used) {
-    if (placeholders.some((original) => original.name === name && original.format === format)) continue;
-    const originals = placeholders.filter((original) => original.name === name);
+    const originals = subject.source.placeholdersNamed(name);
+    if (originals.some((original) => original.format === format)) continue;
     if (originals.length > 0) {
       // With printf a wrong type crashes; elsewhere the value is only shown differently.
       const isPrintf = spelling.startsWith('%');

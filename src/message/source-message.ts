@@ -29,6 +29,7 @@ export class SourceMessage {
   readonly selectors: Selector[];
   /** Why the runtime would reject the source itself. */
   readonly syntaxFault: string | undefined;
+  #byName: Map<string, Placeholder[]> | undefined;
 
   constructor(message: Message, rules: Rules, syntax: Syntax) {
     this.message = message;
@@ -53,6 +54,11 @@ export class SourceMessage {
     return toPattern(message, this.rules, (text, countName) =>
       syntaxFault ? (syntax.parseLeniently?.(text) ?? [text]) : syntax.parse(text, countName),
     );
+  }
+
+  placeholdersNamed(name: string): readonly Placeholder[] {
+    this.#byName ??= Map.groupBy(this.placeholders, (placeholder) => placeholder.name);
+    return this.#byName.get(name) ?? [];
   }
 
   get isPlural(): boolean {

@@ -145,7 +145,8 @@ class Merger {
       if (was && theirs && base.text.slice(was.start, was.end) === server.text.slice(theirs.start, theirs.end))
         continue;
       const inner = [...path, id];
-      if (ours?.block && (theirs ? theirs.block : !this.#winner(versions, whole(id)))) {
+      const isVacant = !theirs || theirs.isEmpty;
+      if (ours?.block && (theirs?.block || (isVacant && !this.#winner(versions, whole(id))))) {
         const inside = (version: Version): Version => version.inside(id);
         this.mergeBlock(
           { base: inside(base), local: inside(local), server: inside(server), earlier: earlier.map(inside) },

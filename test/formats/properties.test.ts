@@ -64,6 +64,7 @@ describe.each(variants)('%s', (_, format, options, sample) => {
       )
       .map((pairs) => new Map(pairs));
   const edits = editsOf(groups);
+  const half = (parity) => editsOf(groups.filter((__, index) => index % 2 === parity));
 
   test('what was written is read back, and earlier entries stay', async () => {
     await fc.assert(
@@ -86,7 +87,6 @@ describe.each(variants)('%s', (_, format, options, sample) => {
   });
 
   test('edits of different keys on two sides merge without a conflict', async () => {
-    const half = (parity) => editsOf(groups.filter((__, index) => index % 2 === parity));
     await fc.assert(
       fc.property(edits, half(0), half(1), (common, ours, theirs) => {
         const base = source.write(empty, 'cs', common);
@@ -94,6 +94,26 @@ describe.each(variants)('%s', (_, format, options, sample) => {
         const merged = mergeText({ outline: format.outline, base, local, server, earlier: [], prefer: undefined });
         expect(merged.conflicts).toEqual([]);
         expect(messagesIn(merged.text)).toEqual(new Map([...common, ...ours, ...theirs]));
+      }),
+      RUNS,
+    );
+  });
+
+  test('taking back an edit keeps a later one of other keys', async () => {
+    await fc.assert(
+      fc.property(half(0), half(1), (first, later) => {
+        const base = source.write(empty, 'cs', first);
+        const local = source.write(base, 'cs', later);
+        const merged = mergeText({
+          outline: format.outline,
+          base,
+          local,
+          server: empty,
+          earlier: [],
+          prefer: undefined,
+        });
+        expect(merged.conflicts).toEqual([]);
+        expect(messagesIn(merged.text)).toEqual(later);
       }),
       RUNS,
     );
@@ -120,6 +140,15 @@ describe.each(variants)('%s', (_, format, options, sample) => {
       ),
       RUNS,
     );
+  });
+
+  test('a long run of one character does not hold the parser up', () => {
+    const started = performance.now();
+    for (const piece of Array.from(` \n\\'"{<%#-`)) {
+      const text = sourceText.replace(/Text a|"a"|>a</, (found) => found.replace('a', `a${piece.repeat(60_000)}a`));
+      expect(isHandled(() => format.parse(text, 'en', options), text)).toBe(true);
+    }
+    expect(performance.now() - started).toBeLessThan(5000);
   });
 
   test('a damaged file is read or refused with a place, and never crashes the parser', async () => {

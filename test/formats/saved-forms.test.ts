@@ -1,4 +1,4 @@
-// Each format's files as Windows and editors save them.
+// Each format's files keep their form: through a revert, and however Windows or an editor saved them.
 import { describe, expect, test } from 'vitest';
 import { createProject } from '../support/project.ts';
 import { SAMPLE_PATHS, SAMPLES } from '../support/samples.ts';
@@ -12,6 +12,17 @@ const SAVERS = {
 };
 
 describe.each(Object.entries(SAMPLE_PATHS))('%s', (id, [sourcePath, targetPath]) => {
+  test('reverting the first translation leaves a file as if it had never been made', async () => {
+    const [project, twin] = await Promise.all(
+      [1, 2].map(() => createProject({ [sourcePath]: SAMPLES[id](['a', 'b', 'c']) }, ['de'])),
+    );
+    const [first, , last] = Object.keys(await project.read('de'));
+    const { revision } = await project.apply('de', { [first]: 'Eins' });
+    for (const each of [project, twin]) await each.apply('de', { [last]: 'Drei' });
+    await project.call('revert_revision', { revision });
+    expect(await project.text(targetPath)).toBe(await twin.text(targetPath));
+  });
+
   test('every saved form gives the same keys and the same edit, and is kept', async () => {
     const source = SAMPLES[id](['a', 'b', 'c']);
     const clean = await createProject({ [sourcePath]: source }, ['de']);

@@ -1,7 +1,7 @@
 // The entries of a Fluent file, with their spans.
 import * as ftl from '@fluent/syntax';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { print, toPattern } from '../../message/syntaxes/fluent.ts';
+import { LONG_BLANK, LONG_BLANK_REASON, print, toPattern } from '../../message/syntaxes/fluent.ts';
 import { FormatError } from '../format.ts';
 import type { Block, Member } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
@@ -85,6 +85,7 @@ function assertNesting(text: string, base: number): void {
 
 export function parseFluent(text: string): Block<FluentMember> {
   assertLineFeeds(text);
+  if (LONG_BLANK.test(text)) throw new FormatError(LONG_BLANK_REASON, text.search(LONG_BLANK));
   const members: FluentMember[] = [];
   for (let base = 0; base < text.length; ) {
     PIECE_END.lastIndex = base + PIECE_CHARACTERS;

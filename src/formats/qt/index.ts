@@ -2,6 +2,7 @@ import { knownTag } from '../../message/languages.ts';
 import { qtPluralForms } from '../../message/plural-formulas.ts';
 import { syntaxById } from '../../message/syntaxes/index.ts';
 import type { Format } from '../format.ts';
+import type { Block } from '../shared/blocks.ts';
 import {
   isInLocaleFolder,
   languageCodes,
@@ -16,6 +17,16 @@ import { idOf } from './messages.ts';
 
 const rootAttribute = (text: string, name: string): string | undefined =>
   knownTag(new RegExp(`<TS\\b[^>]*\\s${name}="([^"]+)"`).exec(text)?.[1] ?? '');
+
+/** A context's name is its identity, so no merge may take it for a member and remove it. */
+function outline(text: string): Block {
+  const root = outlineXml(parseXml(text, 'TS').root, idOf, ['context'], text);
+  for (const { block } of root.members) {
+    const [name] = block?.members ?? [];
+    if (block && name?.id === 'name') Object.assign(block, { open: name.end, members: block.members.slice(1) });
+  }
+  return root;
+}
 
 export const qt: Format = {
   id: 'qt',
@@ -36,7 +47,7 @@ export const qt: Format = {
   syntax: () => syntaxById('qt'),
   parse: (text, lang, { ownLang }) => new QtFile(text, lang, ownLang),
   targetRules: (lang) => ({ pluralForms: qtPluralForms(lang) }),
-  outline: (text) => outlineXml(parseXml(text, 'TS').root, idOf, ['context'], text),
+  outline,
   keyAt: (path) => path.map((id) => /^\["(.*?)"[,\]]/.exec(id)?.[1] ?? id).join('::'),
   placements(path) {
     const found = [...placementsByName(path, '.ts'), ...placementsByFolder(path, '.ts')];

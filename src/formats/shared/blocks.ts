@@ -10,6 +10,8 @@ export interface Member extends Span {
   /** Its meaning, where two spellings can mean the same. */
   value?: string | undefined;
   block?: Block | undefined;
+  /** It stands where a block may, but has no place for members, as YAML's `de: {}`. */
+  isEmpty?: boolean;
 }
 
 export interface Block<Item extends Member = Member> {
@@ -122,7 +124,7 @@ export function editBlock(text: string, block: Block, edit: BlockEdit, style: St
   pending = pending.concat(additionsAt(members.length));
 
   if (kept && last) splices.push({ start: kept.end, end: last.end, text: pending.map((each) => gap + each).join('') });
-  else if (pending.length === 0) splices.push({ start: open, end: close, text: '' });
+  else if (pending.length === 0) splices.push({ start: Math.min(open, first?.start ?? open), end: close, text: '' });
   else if (first && last) splices.push({ start: first.start, end: last.end, text: pending.join(gap) });
   else if (block.isBare) splices.push(insertAt(open, pending.join(gap) + lineEnd));
   else {

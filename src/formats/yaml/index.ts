@@ -88,7 +88,7 @@ function storage(isRails: boolean): Storage {
         member && !isFirstOfFile
           ? text.slice(commentStart(text, member, (object as YamlObject).slot), member.start)
           : '';
-      return /^#\s*[\w-]+:\s/.test(comment) ? undefined : describedBy(comment.replace(/^\s*#+/gm, ''));
+      return /^#\s*[\w-]+:\s/.test(comment) ? undefined : describedBy(comment.replace(/^ *#+/gm, ''));
     },
   };
 }

@@ -58,7 +58,7 @@ export class YamlWriter {
     const sample = /\n +\S/.test(text) ? text : model;
     this.#text = text;
     this.#lineEnd = lineEndOf(text.includes('\n') ? text : model);
-    this.#unit = /^\S[^\n]*:[ \t]*\r?\n(?:\s*#[^\n]*\n)*( +)[^\s-]/m.exec(sample)?.[1] ?? '  ';
+    this.#unit = /^\S[^\n]*:[ \t]*\r?\n(?:[ \t]*(?:#[^\n]*)?\r?\n){0,50}( +)[^\s-]/m.exec(sample)?.[1] ?? '  ';
     this.#dashIndent = /^( *)[^\s#-][^\n]*:\r?\n\1- /m.test(text + model) ? '' : this.#unit;
     this.#anchors = new Set(Array.from(text.matchAll(/[ [,]&([^\s,[\]{}]+)/g), (match) => match[1]));
   }

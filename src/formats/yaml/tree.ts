@@ -169,7 +169,7 @@ class Builder {
 function eventsOf(text: string): Event[] {
   assertLineFeeds(text);
   // The parser cannot be stopped half way, so the size is judged first.
-  assertFileHolds(text.split(/:(?=\s)|^\s*- |,(?=\S)/m, LIMITS.fileNodes * 2 + 1).length / 2, 'values');
+  assertFileHolds(text.split(/:(?=\s)|^ *- |,(?=\S)/m, LIMITS.fileNodes * 2 + 1).length / 2, 'values');
   try {
     return parseEvents(text, { maxDepth: LIMITS.nesting });
   } catch (error) {
@@ -234,6 +234,7 @@ export function outlineYaml(text: string): Block {
             start,
             bodyStart,
             end,
+            isEmpty: node.type === 'object' ? node.members.length === 0 : isNull(node),
             value: JSON.stringify([
               node.anchor,
               node.type === 'literal' ? (node.raw ?? [node.value]) : text.slice(node.start, node.end),

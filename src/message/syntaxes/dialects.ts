@@ -38,8 +38,8 @@ export const DIALECTS: Record<string, Dialect> = {
   chrome: {
     title: 'Chrome extensions',
     example: '$name$, $1',
-    pattern: /\$(?<literal>\$+)(?=[1-9]|[\w@]+\$)|\$(?<name>[\w@]+(?=\$)(?<!\$\d)|[1-9])(?:(?<!\$\d)\$)?/g,
-    escape: [/\$+(?=[1-9]|[\w@]+\$)/g, '$$$&'],
+    pattern: /\$(?<literal>\${1,9})(?=[1-9]|[\w@]+\$)|\$(?<name>[\w@]+(?=\$)(?<!\$\d)|[1-9])(?:(?<!\$\d)\$)?/g,
+    escape: [/\${1,9}(?=[1-9]|[\w@]+\$)/g, '$$$&'],
     isAlwaysFormatted: true,
     refine: ({ name }) => ({ name: name.toLowerCase() }),
   },

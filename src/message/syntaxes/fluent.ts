@@ -26,6 +26,10 @@ interface FluentSelector extends Selector {
 const BRACES = /\{\s*"(?:[^"\\\n]|\\.)*"\s*\}|[{}]/g;
 const parser = new ftl.FluentParser({ withSpans: false });
 
+/** The library's time grows with the square of such a run. */
+export const LONG_BLANK = /(?<![ \r\n])[ \r\n]{1000}/;
+export const LONG_BLANK_REASON = 'A thousand spaces or line breaks follow each other.';
+
 /** Indents each line but the first and the empty ones. */
 export const indented = (text: string, indent: string): string => text.replace(/\n(?=[^\n])/g, `\n${indent}`);
 
@@ -76,6 +80,7 @@ export function toPattern({ elements }: ftl.Pattern): Pattern {
 }
 
 function parsePlaceable(text: string): Part {
+  if (LONG_BLANK.test(text)) throw new MessageSyntaxError(LONG_BLANK_REASON);
   const [entry] = parser.parse(`x = ${indented(text, ' ')}\n`).body;
   const [element] = (entry?.type === 'Message' && entry.value?.elements) || [];
   if (element?.type === 'Placeable') return toPart(element.expression);

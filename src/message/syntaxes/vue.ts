@@ -100,9 +100,9 @@ function readForms(raw: string): string[] {
  */
 function writeForm(text: string, isOneOfMany: boolean): string {
   const special = (isFirst: boolean, isLast: boolean): RegExp => {
-    const end = isLast ? (isOneOfMany ? [String.raw`[\\%]*[ \n]$`] : []) : [String.raw`[\\%]+$`];
+    const end = isLast ? (isOneOfMany ? [String.raw`[\\%]{0,9}[ \n]$`] : []) : [String.raw`[\\%]{1,9}$`];
     const start = isFirst && isOneOfMany ? [String.raw`^[ \n]`] : [];
-    return new RegExp([String.raw`[\\%]*[{}@|]|[\\%]*\\\\`, ...start, ...end].join('|'), 'g');
+    return new RegExp([String.raw`[\\%]{0,9}[{}@|]|[\\%]{0,9}\\\\`, ...start, ...end].join('|'), 'g');
   };
   const parts = partsOf(text);
   return parts ? printWith(parts, special) : text;
