@@ -80,3 +80,18 @@ test('length counts what a reader sees', () => {
   expect(codesOf('<b>Hi</b>', '<b>👩‍🌾é</b>', { maxLength: 2 })).toEqual([]);
   expect(codesOf('Hi', 'Hei', { maxLength: 2 })).toEqual(['max_length']);
 });
+
+// The source, a shipped translation, and whether that makes it invalid.
+test.each([
+  ['<html><head/><body><p>Go</p></body></html>', 'Los', false],
+  ['<p>A</p><p>B</p>', 'A</p><p>B</p>', false],
+  ['<p>A <code>b</code></p>', '<p>A <code>b<code></p>', true],
+  ['<a href="/x">Terms</a>', 'AGB', true],
+  [{ one: 'Season', other: 'Seasons' }, { one: 'Сезон', other: 'Сезоны' }, false],
+  [{ one: '%d season', other: '%d seasons' }, { one: '%d сезон', other: '%d сезоны' }, true],
+])('shipped: %j as %j', (source, translation, isInvalid) => {
+  const settings = { lang: 'ru', doNotTranslate: [], isNew: false, errorsOnly: true };
+  const problems = checkTranslation(new SourceMessage(source, {}, syntaxById('android')), translation, settings);
+  expect(problems.length).toBeGreaterThan(0);
+  expect(problems.some(({ severity }) => severity === 'error')).toBe(isInvalid);
+});

@@ -43,7 +43,7 @@ function checkVariant(subject: Subject, { source, target, form }: Variant, repor
   const unpaired = firstUnpaired(tags);
   if (unpaired && !firstUnpaired(expected)) {
     // HTML ignores an end tag that nothing opened, whereas an element left open spills over the page.
-    const isStray = isLayout(unpaired) && !tags.some(({ type, name }) => type === 'open' && name === unpaired.name);
+    const isStray = isLayout(unpaired) && tags.find(({ name }) => name === unpaired.name)?.type === 'close';
     const grade = isStray && !subject.source.syntax.tagsAreArguments ? 'error_if_new' : 'error';
     report('markup_unbalanced', `${unpaired.spelling} has no partner in the right place.`, { form, grade });
   }
