@@ -111,14 +111,28 @@ export interface Placement {
 /** What a target file, or the runtime that reads it, asks of each message in it. */
 export type TargetRules = Pick<Rules, 'pluralForms' | 'charset'>;
 
+/** A format's part of docs/formats.md, in Markdown. */
+export interface Manual {
+  foundAt: string;
+  /** Where its files keep a description, and how they say not to translate something. */
+  description?: string;
+  lockedBy?: string;
+  notes: string[];
+}
+
 export interface Format {
   id: string;
   title: string;
+  manual: Manual;
   extension: string;
   otherExtensions?: string[];
   charset?: Charset;
   /** Each file carries the source texts too, so a translation can serve as the source file. */
-  bilingual?: { languageOf(text: string): string | undefined };
+  bilingual?: {
+    languageOf(text: string): string | undefined;
+    /** The day on which its source texts were taken from the code, in ISO form. */
+    extractedOn?(text: string): string | undefined;
+  };
   /** Every language is in the source file. */
   multilingual?: true;
   /** A second format whose files lie beside this one's, under the same name. */

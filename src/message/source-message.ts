@@ -29,6 +29,7 @@ export class SourceMessage {
   readonly selectors: Selector[];
   /** Why the runtime would reject the source itself. */
   readonly syntaxFault: string | undefined;
+  #byName: Map<string, Placeholder[]> | undefined;
 
   constructor(message: Message, rules: Rules, syntax: Syntax) {
     this.message = message;
@@ -55,13 +56,22 @@ export class SourceMessage {
     );
   }
 
+  placeholdersNamed(name: string): readonly Placeholder[] {
+    this.#byName ??= Map.groupBy(this.placeholders, (placeholder) => placeholder.name);
+    return this.#byName.get(name) ?? [];
+  }
+
   get isPlural(): boolean {
     return this.selectors.some((selector) => selector.type === 'plural');
   }
 
   /** Whether a translation may be given as plural forms. */
   get takesForms(): boolean {
-    return typeof this.message !== 'string' || this.syntax.mayAddForms;
+    const { mayAddForms, countIsUnnamed = false } = this.syntax;
+    return (
+      typeof this.message !== 'string' ||
+      (mayAddForms && (countIsUnnamed || this.placeholders.some(({ isNumber }) => isNumber)))
+    );
   }
 
   /** The placeholder that shows the number by which `selector` chooses. printf does not name it. */

@@ -100,9 +100,9 @@ function readForms(raw: string): string[] {
  */
 function writeForm(text: string, isOneOfMany: boolean): string {
   const special = (isFirst: boolean, isLast: boolean): RegExp => {
-    const end = isLast ? (isOneOfMany ? [String.raw`[\\%]*[ \n]$`] : []) : [String.raw`[\\%]+$`];
+    const end = isLast ? (isOneOfMany ? [String.raw`[\\%]{0,9}[ \n]$`] : []) : [String.raw`[\\%]{1,9}$`];
     const start = isFirst && isOneOfMany ? [String.raw`^[ \n]`] : [];
-    return new RegExp([String.raw`[\\%]*[{}@|]|[\\%]*\\\\`, ...start, ...end].join('|'), 'g');
+    return new RegExp([String.raw`[\\%]{0,9}[{}@|]|[\\%]{0,9}\\\\`, ...start, ...end].join('|'), 'g');
   };
   const parts = partsOf(text);
   return parts ? printWith(parts, special) : text;
@@ -113,11 +113,11 @@ const notation: Notation = {
     const texts = /[|\\']/.test(raw) ? readForms(raw) : [raw];
     const shape = FORMS[texts.length];
     if (texts.length === 1) return { message: texts[0] ?? '' };
-    // More forms than the runtime knows, or forms for a plain count, go with the app's own plural rule.
-    const isOwn = !shape || (typeof source?.message === 'string' && /\{\s*(n|count)\s*\}/.test(source.message));
+    // More forms than the runtime knows, or forms for a plain text with an argument, go with the app's own plural rule.
+    const isOwn = !shape || (typeof source?.message === 'string' && new RegExp(NAMED).test(source.message));
     if (isOwn || !shape) return { message: raw, shape: 'own' };
     const message: Message = Object.fromEntries(shape.order.map((category, index) => [category, texts[index]]));
-    return { message, rules: { pluralForms: shape.pluralForms } };
+    return { message, rules: { pluralForms: shape.pluralForms, declared: ['count'] } };
   },
   write: (message) =>
     typeof message === 'string'
