@@ -1,7 +1,7 @@
 // A zip that is edited in place. Libraries unpack and repack every entry, which would hold a document's pictures
 // three times over; here an entry that does not change is never unpacked.
 import { Buffer, isUtf8 } from 'node:buffer';
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { constants, crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { McpInputError } from '../errors.ts';
 import { LIMITS, megabytes, tooLarge } from '../limits.ts';
 import { decodeLegacy } from '../message/charsets.ts';
@@ -44,7 +44,7 @@ const IN_ZIP64 = 0xffffffff;
 const JANUARY_1980 = 0x00210000;
 const OLE_SIGNATURE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
 
-const damaged = (file: string, how: string): McpInputError =>
+export const damaged = (file: string, how: string): McpInputError =>
   new McpInputError(`${file} is ${how}.`, { hints: ['Save or download it again, and upload the whole file.'] });
 
 export const encrypted = (file: string): McpInputError =>
@@ -64,6 +64,26 @@ export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer,
 /** Compresses now, so that a caller with many large entries need not hold them all until `rewrite`. */
 export function pack(bytes: Uint8Array, method = DEFLATED): Packed {
   return { method, crc: crc32(bytes), size: bytes.length, data: method === STORED ? bytes : deflateRawSync(bytes) };
+}
+
+/** Like `pack`, for content that is made a piece at a time and never held whole. */
+export class Packer {
+  readonly #blocks: Uint8Array[] = [];
+  #crc = 0;
+  #size = 0;
+
+  add(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    // A flushed block ends on a byte, so that the next can follow it in one stream.
+    this.#blocks.push(deflateRawSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }));
+    this.#crc = crc32(bytes, this.#crc);
+    this.#size += bytes.length;
+  }
+
+  finish(): Packed {
+    const data = Buffer.concat([...this.#blocks, deflateRawSync('')]);
+    return { method: DEFLATED, crc: this.#crc, size: this.#size, data };
+  }
 }
 
 /** The three numbers that an entry may keep in its Zip64 field, which holds only those that did not fit. */

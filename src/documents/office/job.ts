@@ -1,0 +1,131 @@
+// Each office format is one walk over a file. The first walk collects its passages, and the second is handed their
+// translations and writes. So nothing but the passages is in memory between the two.
+import { listSome } from '../../errors.ts';
+import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
+import type { Message } from '../../message/message.ts';
+import type { DocumentFormat, DocumentOptions, Parts, Passage, Remark } from '../document.ts';
+import { fromTranslation, hasWords, type Span, toPassage } from '../inline.ts';
+import { type Language, officeLanguage } from './language.ts';
+
+export interface Place {
+  location: string;
+  /** The option that can leave this text out. */
+  part?: keyof Parts | undefined;
+  description?: string | undefined;
+}
+
+const PART_NAMES: Record<keyof Parts, string> = {
+  comments: 'Comments',
+  notes: 'Notes',
+  shapes: 'Text boxes, shapes and charts',
+  sheetNames: 'Sheet names',
+};
+
+/** A slice of a string keeps the whole of it alive, and here the whole is a file. */
+export const detached = (text: string): string => structuredClone(text);
+
+const keyOf = ({ source, description }: Passage): string => `${description ?? ''}\0${source as string}`;
+
+// oxlint-disable-next-line no-control-regex
+const UNWRITABLE = /[\0-\x08\x0e-\x1f\ufffe\uffff]/g;
+const writable = (text: string): string =>
+  text
+    .toWellFormed()
+    .replace(/\r\n?|[\v\f]/g, '\n')
+    .replace(UNWRITABLE, '');
+
+export class Job {
+  readonly options: DocumentOptions;
+  readonly language: Language;
+  /**
+   * Equal texts are one passage. Files repeat text that must stay equal: a text box and its fallback, a heading and
+   * its line in the contents, a cell and the chart or lookup that uses it.
+   */
+  readonly passages = new Map<string, Passage>();
+  readonly #translations: Map<string, Message | undefined> | undefined;
+  readonly #remarks = new Map<string, Set<string>>();
+  #characters = 0;
+  #unpacked = 0;
+
+  constructor(options: DocumentOptions, translations?: Map<string, Message | undefined>) {
+    this.options = options;
+    this.language = officeLanguage(options.targetLang);
+    this.#translations = translations;
+  }
+
+  get isBuilding(): boolean {
+    return this.#translations !== undefined;
+  }
+
+  /** Gives nothing while reading, and for text that stays as it is. */
+  translate<Code>(spans: readonly Span<Code>[], { location, part, description }: Place): Span<Code>[] | undefined {
+    if (!hasWords(spans)) return undefined;
+    if (part && !this.options.parts[part]) {
+      this.remark(location, `${PART_NAMES[part]} were left out, as asked.`);
+      return undefined;
+    }
+    const passage = { ...toPassage(spans, location), ...(description && { description }) };
+    if (!this.#translations) {
+      this.#collect(passage);
+      return undefined;
+    }
+    const translation = this.#translations.get(keyOf(passage));
+    return typeof translation === 'string' ? fromTranslation(spans, writable(translation)) : undefined;
+  }
+
+  /** For text without markup. Its outer white space stays. */
+  translateText(text: string, place: Place): string | undefined {
+    const words = text.trim();
+    const translated = this.translate<never>([words], place)?.filter((span) => typeof span === 'string');
+    return translated && text.replace(words, () => translated.join(''));
+  }
+
+  remark(location: string, reason: string): void {
+    this.#remarks.set(reason, (this.#remarks.get(reason) ?? new Set<string>()).add(location));
+  }
+
+  get remarks(): Remark[] {
+    return Array.from(this.#remarks, ([reason, locations]) => ({ location: listSome([...locations]), reason }));
+  }
+
+  /** An archive bounds its own entries; this also bounds the archives inside it. A part may be read twice. */
+  countUnpacked(bytes: number): void {
+    if ((this.#unpacked += bytes) > 2 * LIMITS.documentUnpackedBytes)
+      throw tooLarge(this.options.name, `${megabytes(LIMITS.documentUnpackedBytes)} for an unpacked archive`);
+  }
+
+  #collect(passage: Passage): void {
+    if (this.passages.has(keyOf(passage))) return;
+    const source = detached(passage.source as string);
+    const kept = { ...passage, source };
+    this.passages.set(keyOf(kept), kept);
+    const overLimit = (limit: string): Error => tooLarge(this.options.name, `${limit} in a document`, 'Split it.');
+    if (this.passages.size > LIMITS.documentPassages) throw overLimit(`${LIMITS.documentPassages} passages`);
+    if ((this.#characters += source.length) > LIMITS.documentCharacters)
+      throw overLimit(`${LIMITS.documentCharacters} characters`);
+  }
+}
+
+/** Gives the output, which only counts while `job.isBuilding`. */
+export type Walk = (bytes: Uint8Array, job: Job) => Uint8Array[];
+
+export const officeFormat = (id: string, title: string, extensions: string[], walk: Walk): DocumentFormat => ({
+  id,
+  title,
+  extensions,
+  open(bytes, options) {
+    const reading = new Job(options);
+    walk(bytes, reading);
+    const { remarks } = reading;
+    const passages = [...reading.passages.values()];
+    return {
+      passages,
+      remarks,
+      build(translations) {
+        const job = new Job(options, new Map(passages.map((passage, index) => [keyOf(passage), translations[index]])));
+        const chunks = walk(bytes, job);
+        return { chunks, remarks: job.remarks.filter(({ reason }) => !remarks.some((old) => old.reason === reason)) };
+      },
+    };
+  },
+});

@@ -1,0 +1,150 @@
+import type { Place, Walk } from '../job.ts';
+import { translateCoded, translateParagraph } from '../paragraph.ts';
+import { hasLetters, plainText } from '../pieces.ts';
+import { translateAttributes } from '../text-rules.ts';
+import {
+  attribute,
+  changeAttribute,
+  child,
+  type Element,
+  ensureChild,
+  isInside,
+  removeChildren,
+  setAttribute,
+} from '../xml/element.ts';
+import { type Editor, forEach, type Rule } from '../xml/stream.ts';
+import { drawingEditor } from './drawing-text.ts';
+import { graphicHandlers } from './graphics.ts';
+import { type Handlers, Package } from './package.ts';
+import { isOn, setDirection } from './word-format.ts';
+import { RunReader, type WordDocument } from './word-runs.ts';
+import { chartWorkbook } from './xlsx.ts';
+
+/** A control of these kinds shows no typed text. */
+const UNTYPED_CONTROLS = [
+  'w:showingPlcHdr',
+  'w:date',
+  'w:dropDownList',
+  'w:comboBox',
+  'w:picture',
+  'w14:checkbox',
+  'w15:repeatingSection',
+];
+const TRANSLATED_PROPERTY = /coreProperties(\[1\])?\/\w+:(title|subject|description)\b/;
+const FIRST_FRESH_ID = 1_900_000_000;
+
+function storyEditor(document: WordDocument, story: Place, unit: string): Editor {
+  const { job, overridesRtl } = document;
+  const { isRtl } = job.language;
+  let count = 0;
+  const placeOf = (element: Element): Place => {
+    const location =
+      story.location === 'body' ? `paragraph ${count}` : count ? `${story.location} ${count}` : story.location;
+    if (!isInside(element, 'w:txbxContent')) return { ...story, location };
+    return {
+      location: `${location}, text box`,
+      part: story.part && !job.options.parts[story.part] ? story.part : 'shapes',
+    };
+  };
+  const translate = (container: Element, textName: 'w:t' | 'w:delText'): boolean => {
+    const place = placeOf(container);
+    const pieces = new RunReader(document, place, textName).read(container);
+    const content = translateParagraph(job, pieces, place);
+    if (content) container.children = [child(container, 'w:pPr') ?? [], content].flat();
+    return !!content || !hasLetters(plainText(pieces));
+  };
+  const attributes =
+    (...names: string[]): Rule =>
+    (element) =>
+      translateAttributes(job, placeOf(element), ...names)(element);
+  return {
+    trees: {
+      'w:p': (paragraph) => {
+        const isInTarget = translate(paragraph, 'w:t');
+        const properties = isRtl || overridesRtl ? ensureChild(paragraph, 'w:pPr', 'first') : child(paragraph, 'w:pPr');
+        if (properties && isInTarget) setDirection(properties, isRtl, overridesRtl);
+      },
+      // Deleted words are no part of the sentence, but come back if the change is rejected.
+      'w:del': (deletion) => void translate(deletion, 'w:delText'),
+      'w:moveFrom': (deletion) => void translate(deletion, 'w:t'),
+      ...forEach(['w:tblPr', 'w:sectPr'], (properties) => {
+        if (!properties.parent?.name.endsWith('Change')) setDirection(properties, isRtl);
+      }),
+      'w:sdtPr': (control) => {
+        const path = attribute(child(control, 'w:dataBinding') ?? child(control, 'w15:dataBinding'), 'w:xpath');
+        if (!path || TRANSLATED_PROPERTY.test(path) || UNTYPED_CONTROLS.some((name) => child(control, name))) return;
+        // On opening, Word would put the stored source text back.
+        removeChildren(control, 'w:dataBinding', 'w15:dataBinding');
+        job.remark(
+          placeOf(control).location,
+          'A content control now holds its translation, and no longer follows the stored data that filled it.',
+        );
+      },
+    },
+    tags: {
+      [unit]: (element) => {
+        if (!isInside(element, 'w:p') && !attribute(element, 'w:type')?.match(/separator|notice/i)) count++;
+      },
+      'w:hyperlink': attributes('w:tooltip'),
+      ...forEach(['w:tblCaption', 'w:tblDescription', 'w:listEntry'], attributes('w:val')),
+      ...forEach(['v:shape', 'v:rect', 'v:oval', 'v:group'], attributes('alt')),
+      'v:textpath': attributes('string'),
+      'w:listItem': (item) => {
+        const [shown, value] = [attribute(item, 'w:displayText'), attribute(item, 'w:value')];
+        const text = job.translateText(shown ?? value ?? '', placeOf(item));
+        if (text !== undefined) setAttribute(item, 'w:displayText', text);
+      },
+      'w:instrText': (instruction) => {
+        const [{ text = '' } = {}] = instruction.children as { text?: string }[];
+        if (/^\s*(XE|TC|TA)\s/.test(text))
+          job.remark(
+            placeOf(instruction).location,
+            'Hidden index entries keep their text, so an index that is updated goes back to it.',
+          );
+      },
+    },
+  };
+}
+
+export const walkDocx: Walk = (bytes, job) => {
+  const file = new Package(bytes, job);
+  const isDocument = file.expect('w:document', 'a Word document');
+  const links = file.linksOf(file.main);
+  let nextId = FIRST_FRESH_ID;
+  const document: WordDocument = { job, overridesRtl: false, freshId: () => String(nextId++) };
+  const styles = links.find(({ type }) => type === 'styles');
+  if (styles && job.isBuilding && !job.language.isRtl)
+    file.scan(styles.part, { tags: forEach(['w:bidi', 'w:rtl'], (mark) => (document.overridesRtl ||= isOn(mark))) });
+
+  const graphics = graphicHandlers(file, { workbook: chartWorkbook(file) });
+  const editStory = (part: string, place: Place, unit: string, ...more: Editor[]): void => {
+    const drawings = drawingEditor(job, { place, placeOf: () => ({ ...place, part: 'shapes' }) });
+    file.edit(part, ...more, storyEditor(document, place, unit), drawings);
+    file.follow(file.linksOf(part), graphics, place);
+  };
+  const numbered = (name: string): Handlers[string] => {
+    let count = 0;
+    return (part) => editStory(part, { location: `${name} ${++count}` }, '');
+  };
+  const label: Rule = (level) =>
+    changeAttribute(level, 'w:val', (text) =>
+      /\p{L}{2}|\p{Ideographic}/u.test(text)
+        ? translateCoded(job, text, /(%\d(?:[.-]%\d)*)/, { location: 'numbering' }, () => ({
+            note: 'number',
+            role: 'word',
+          }))
+        : undefined,
+    );
+  const handlers: Handlers = {
+    footnotes: (part) => editStory(part, { location: 'footnote', part: 'notes' }, 'w:footnote'),
+    endnotes: (part) => editStory(part, { location: 'endnote', part: 'notes' }, 'w:endnote'),
+    header: numbered('header'),
+    footer: numbered('footer'),
+    comments: (part) => editStory(part, { location: 'comment', part: 'comments' }, 'w:comment'),
+    glossaryDocument: (part) => editStory(part, { location: 'building block' }, 'w:docPart'),
+    numbering: (part) => file.edit(part, { tags: { 'w:lvlText': label } }),
+  };
+  editStory(file.main, { location: 'body' }, 'w:p', isDocument);
+  file.follow(links, handlers, { location: 'document' });
+  return file.finish();
+};

@@ -1,0 +1,109 @@
+// DrawingML text, which slides, charts, SmartArt and the shapes of a sheet share.
+import type { Job, Place } from '../job.ts';
+import { translateParagraph } from '../paragraph.ts';
+import { hasLetters, type Piece, plainText, type Style } from '../pieces.ts';
+import { translateAttributes } from '../text-rules.ts';
+import {
+  attribute,
+  child,
+  clone,
+  create,
+  type Element,
+  elementsOf,
+  ensureChild,
+  fingerprint,
+  type Node,
+  setAttribute,
+  setAttributes,
+  textNode,
+  textOf,
+} from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+import { isTrue } from './package.ts';
+
+const INVISIBLE = /^(lang|altLang|dirty|err|noProof|smtClean|smtId|kern|bmk|kumimoji|a:ea|a:cs|a:sym|a:rtl|xmlns.*)$/;
+const DESCRIBED = ['wp:docPr', ...['p', 'xdr', 'pic', 'wps', 'wpg', 'cdr', 'dgm14'].map((prefix) => `${prefix}:cNvPr`)];
+
+function traitsOf(properties: Element): string[] {
+  const value = (name: string): string | undefined => attribute(properties, name);
+  const traits = {
+    link: child(properties, 'a:hlinkClick'),
+    bold: isTrue(value('b')),
+    italic: isTrue(value('i')),
+    underline: (value('u') ?? 'none') !== 'none',
+    strikethrough: (value('strike') ?? 'noStrike') !== 'noStrike',
+    highlight: child(properties, 'a:highlight'),
+    superscript: Number.parseInt(value('baseline') ?? '', 10) > 0,
+    subscript: Number.parseInt(value('baseline') ?? '', 10) < 0,
+  };
+  return Object.entries(traits).flatMap(([trait, has]) => (has ? trait : []));
+}
+
+function styleOf(job: Job, run: Element): Style<Node> {
+  const source = child(run, 'a:rPr') ?? create(run, 'a:rPr');
+  const properties = (): Element => {
+    const copy = setAttributes(clone(source), { lang: job.language.tag, altLang: undefined, err: undefined });
+    copy.children = copy.children.filter((node) => node !== child(copy, 'a:rtl'));
+    return copy;
+  };
+  return {
+    key: fingerprint(source, INVISIBLE),
+    traits: traitsOf(source),
+    write: (text) =>
+      text.split(/(\n)/).flatMap((line) => {
+        if (line === '\n') return create(run, 'a:br', {}, [properties()]);
+        return line ? create(run, 'a:r', {}, [properties(), create(run, 'a:t', {}, [textNode(line)])]) : [];
+      }),
+  };
+}
+
+function pieceOf(job: Job, element: Element): Piece<Node> {
+  if (element.name === 'a:r') return { text: textOf(child(element, 'a:t')), style: styleOf(job, element) };
+  if (element.name === 'a:br') return { content: [element], note: 'line break' };
+  const note = element.name === 'a:fld' ? `${attribute(element, 'type') ?? 'text'} field` : 'formula';
+  return { content: [element], note, role: 'word' };
+}
+
+/** DrawingML's left and right are the page's, so they change sides when the direction does. */
+export function turn(job: Job, properties: Element, inheritsRtl: boolean): void {
+  const own = attribute(properties, 'rtl');
+  if ((own === undefined ? inheritsRtl : isTrue(own)) === job.language.isRtl) return;
+  setAttribute(properties, 'rtl', job.language.isRtl ? '1' : '0');
+  const alignment = attribute(properties, 'algn');
+  if (alignment === 'l' || alignment === 'r') setAttribute(properties, 'algn', alignment === 'l' ? 'r' : 'l');
+}
+
+export interface DrawingContext {
+  place: Place;
+  /** Where a paragraph is, if not at `place`; nothing for one that nobody sees. */
+  placeOf?: (paragraph: Element) => Place | undefined;
+  inheritsRtl?: boolean;
+}
+
+export function drawingEditor(job: Job, { place, placeOf = () => place, inheritsRtl = false }: DrawingContext): Editor {
+  const editParagraph = (paragraph: Element): void => {
+    const [first, last] = [child(paragraph, 'a:pPr'), child(paragraph, 'a:endParaRPr')];
+    const pieces = elementsOf(paragraph).flatMap((each) => (each === first || each === last ? [] : pieceOf(job, each)));
+    const where = placeOf(paragraph);
+    const content = where && translateParagraph(job, pieces, where);
+    if (content) paragraph.children = [first ?? [], content, last ?? []].flat();
+    else if (pieces.length === 0 || (where && hasLetters(plainText(pieces)))) return;
+    if (!first && inheritsRtl === job.language.isRtl) return;
+    const properties = ensureChild(paragraph, 'a:pPr', 'first');
+    // A sheet's shape has no master to take its alignment from.
+    if (job.language.isRtl && paragraph.parent?.name === 'xdr:txBody')
+      setAttribute(properties, 'algn', attribute(properties, 'algn') ?? 'l');
+    turn(job, properties, inheritsRtl);
+  };
+  return {
+    trees: { 'a:p': editParagraph },
+    tags: {
+      ...forEach(
+        DESCRIBED,
+        translateAttributes(job, { ...place, location: `${place.location}, alt text` }, 'title', 'descr'),
+      ),
+      'a:hlinkClick': translateAttributes(job, place, 'tooltip'),
+      'a:tblPr': (table) => setAttribute(table, 'rtl', job.language.isRtl ? '1' : undefined),
+    },
+  };
+}

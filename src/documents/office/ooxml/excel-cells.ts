@@ -1,0 +1,72 @@
+import { detached, type Job, type Place } from '../job.ts';
+import { translateParagraph } from '../paragraph.ts';
+import { hasLetters, plainText } from '../pieces.ts';
+import { uniqueName } from '../sheets/names.ts';
+import { copyWith, type Element } from '../xml/element.ts';
+import type { Survey } from './excel-survey.ts';
+import { readRichText, writeRichText } from './excel-text.ts';
+
+const CELL_LENGTH = 32_767;
+export const FIELD_NAME_LENGTH = 255;
+
+/** Translates cells, and remembers what each text became for all that repeats it: tables, filters, charts, pivots. */
+export class Cells {
+  readonly #job: Job;
+  readonly #survey: Survey;
+  readonly #became = new Map<string, string>();
+  readonly #columns = new Map<string, string>();
+  /** Formulas may spell a column in any case. */
+  readonly #columnsByKey: Map<string, string>;
+
+  constructor(job: Job, survey: Survey) {
+    this.#job = job;
+    this.#survey = survey;
+    this.#columnsByKey = new Map(survey.tablesOf.keys().map((name) => [name.toLowerCase(), name]));
+  }
+
+  became(text: string): string | undefined {
+    return this.#became.get(text);
+  }
+
+  /** The new name of a table's column, if it has one. Excel refuses a file in which two are equal or differ from their cells. */
+  columnName(written: string, place: Place): string | undefined {
+    const { tablesOf, reliedOn } = this.#survey;
+    const name = tablesOf.has(written) ? written : this.#columnsByKey.get(written.toLowerCase());
+    if (name === undefined) return undefined;
+    if (!this.#columns.has(name)) {
+      const wanted = reliedOn.keeps(name, place) ? undefined : this.#job.translateText(name, place);
+      const others =
+        (wanted &&
+          tablesOf
+            .get(name)
+            ?.flat()
+            .filter((other) => other !== name)) ||
+        [];
+      const taken = new Set(others.map((other) => (this.#columns.get(other) ?? other).toLowerCase()));
+      this.#columns.set(name, wanted?.trim() ? uniqueName(wanted, FIELD_NAME_LENGTH, (each) => taken.has(each)) : name);
+    }
+    const renamed = this.#columns.get(name);
+    return renamed === name ? undefined : renamed;
+  }
+
+  /** `holder` is a shared or an inline string. */
+  translate(holder: Element, place: Place): void {
+    const pieces = readRichText(holder);
+    const source = plainText(pieces);
+    if (!hasLetters(source) || this.#survey.reliedOn.keeps(source, place)) return;
+    let content = translateParagraph(this.#job, pieces, place);
+    let text = content && plainText(readRichText(copyWith(holder, content)));
+    if (this.#survey.tablesOf.has(source)) {
+      const name = this.columnName(source, place);
+      if (name !== text) [text, content] = [name, name === undefined ? undefined : pieces[0]?.style.write(name)];
+    }
+    if (!content || text === undefined) return;
+    if (text.length > CELL_LENGTH)
+      return this.#job.remark(
+        place.location,
+        `A translation was over the ${CELL_LENGTH} characters of a cell, so the source stays.`,
+      );
+    writeRichText(holder, content);
+    if (!this.#became.has(source)) this.#became.set(detached(source), text);
+  }
+}

@@ -1,0 +1,46 @@
+// A pivot table keeps copies of its source's headings and values, and loses a field whose heading no longer matches.
+import { uniqueName } from '../sheets/names.ts';
+import { changeAttribute } from '../xml/element.ts';
+import { type Editor, forEach, type Rule } from '../xml/stream.ts';
+import { type Cells, FIELD_NAME_LENGTH } from './excel-cells.ts';
+import { escapeName, unescapeText } from './excel-text.ts';
+
+/** Gives attributes what the cells with their text became. With `taken`, no two get the same. */
+export const followCells =
+  (cells: Cells, names: string[], taken?: Set<string>): Rule =>
+  (element) => {
+    for (const name of names) {
+      changeAttribute(element, name, (written) => {
+        const source = unescapeText(written);
+        let text = cells.became(source) ?? source;
+        if (taken?.has(text.toLowerCase())) text = uniqueName(text, FIELD_NAME_LENGTH, (each) => taken.has(each));
+        taken?.add(text.toLowerCase());
+        return text === source ? written : escapeName(text);
+      });
+    }
+  };
+
+export function pivotCacheEditor(cells: Cells): Editor {
+  const items = new Set<string>();
+  const [listed, inRecord] = [followCells(cells, ['v'], items), followCells(cells, ['v'])];
+  return {
+    tags: {
+      'x:cacheField': followCells(cells, ['name'], new Set()),
+      ...forEach(['x:sharedItems', 'x:groupItems'], () => items.clear()),
+      'x:s': (item) => (item.parent?.name.endsWith('Items') ? listed : inRecord)(item),
+    },
+  };
+}
+
+export const pivotTableEditor = (cells: Cells): Editor => ({
+  tags: {
+    'x:pivotTableDefinition': followCells(cells, [
+      'dataCaption',
+      'grandTotalCaption',
+      'rowHeaderCaption',
+      'colHeaderCaption',
+    ]),
+    ...forEach(['x:dataField', 'x:pivotField'], followCells(cells, ['name'], new Set())),
+    'x:item': followCells(cells, ['n']),
+  },
+});

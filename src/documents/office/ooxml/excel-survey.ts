@@ -1,0 +1,117 @@
+// What must be known of a workbook before any cell changes.
+import { detached } from '../job.ts';
+import { ReliedOn } from '../sheets/relied-on.ts';
+import { attribute, type Element, textOf } from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+import { unescapeText } from './excel-text.ts';
+import type { Link, Package } from './package.ts';
+
+export const FORMULAS = [
+  'x:f',
+  'x:formula',
+  'x:formula1',
+  'x:formula2',
+  'xm:f',
+  'x:definedName',
+  'x:calculatedColumnFormula',
+  'x:totalsRowFormula',
+];
+
+export interface Sheet extends Link {
+  name: string;
+}
+
+export interface Survey {
+  sheets: Sheet[];
+  reliedOn: ReliedOn;
+  /** The first cell that shows each shared string. */
+  firstUse: (string | undefined)[];
+  /** For each column's name, the columns of every table that has it. */
+  tablesOf: Map<string, string[][]>;
+  hasFormulas: boolean;
+}
+
+export const cellName = (sheet: string, cell: Element | undefined): string => {
+  const reference = attribute(cell, 'r') ?? attribute(cell, 'ref');
+  return reference ? `${sheet}!${reference}` : sheet;
+};
+
+function formulaScanner(survey: Survey, location: string): Editor {
+  const add = (element: Element): void => {
+    const formula = textOf(element);
+    survey.hasFormulas ||= element.name === 'x:f';
+    survey.reliedOn.addFormula(formula, cellName(location, element.name === 'x:f' ? element.parent : undefined));
+    if (element.name === 'x:formula1' && /^".*"$/s.test(formula))
+      for (const choice of formula.slice(1, -1).split(',')) survey.reliedOn.addText(choice);
+  };
+  return {
+    trees: forEach(FORMULAS, add),
+    tags: { 'x:customFilter': (filter) => survey.reliedOn.addFormula(`"${attribute(filter, 'val') ?? ''}"`, location) },
+  };
+}
+
+function scanSheet(file: Package, survey: Survey, { part, name }: Sheet): void {
+  const noteUse = (value: Element): void => {
+    if (attribute(value.parent, 't') === 's')
+      survey.firstUse[Number(textOf(value))] ??= detached(cellName(name, value.parent));
+  };
+  file.scan(part, formulaScanner(survey, name), { trees: { 'x:v': noteUse } });
+  for (const table of file.linksOf(part).filter(({ type }) => type === 'table')) {
+    const columns: string[] = [];
+    const addColumn = (column: Element): void => {
+      const heading = unescapeText(attribute(column, 'name') ?? '');
+      columns.push(heading);
+      survey.tablesOf.set(heading, [...(survey.tablesOf.get(heading) ?? []), columns]);
+    };
+    file.scan(table.part, formulaScanner(survey, name), { tags: { 'x:tableColumn': addColumn } });
+  }
+}
+
+/** Slicers, calculated fields and queries name a pivot table's fields and items in ways that are not rewritten. */
+function scanPivotCache(file: Package, { reliedOn }: Survey, part: string, hasSlicers: boolean): void {
+  const [fields, items] = [[] as string[], [] as string[]];
+  let [keepsFields, keepsItems] = [hasSlicers, false];
+  file.scan(part, {
+    tags: {
+      'x:cacheField': (field) => {
+        fields.push(attribute(field, 'name') ?? '');
+        keepsFields ||= attribute(field, 'formula') !== undefined;
+      },
+      'x:s': (item) => items.push(attribute(item, 'v') ?? ''),
+      'x:calculatedItem': () => (keepsItems = true),
+      'x:cacheSource': (source) => (keepsItems ||= attribute(source, 'type') !== 'worksheet'),
+    },
+  });
+  for (const text of [...(keepsFields || keepsItems ? fields : []), ...(keepsItems ? items : [])])
+    reliedOn.addText(unescapeText(text));
+}
+
+export function surveyWorkbook(file: Package): Survey {
+  const isWorkbook = file.expect('x:workbook', 'an Excel workbook');
+  const survey: Survey = {
+    sheets: [],
+    reliedOn: new ReliedOn(file.job),
+    firstUse: [],
+    tablesOf: new Map(),
+    hasFormulas: false,
+  };
+  const links = file.linksOf(file.main);
+  file.scan(file.main, isWorkbook, formulaScanner(survey, 'defined names'), {
+    tags: {
+      'x:sheet': (sheet) => {
+        const link = links.find(({ id }) => id === attribute(sheet, 'r:id'));
+        if (link) survey.sheets.push({ ...link, name: unescapeText(attribute(sheet, 'name') ?? '') });
+      },
+      'x:definedName': (name) => survey.reliedOn.addName(attribute(name, 'name') ?? ''),
+    },
+  });
+  for (const sheet of survey.sheets) {
+    survey.reliedOn.addName(sheet.name.replaceAll(' ', '_'));
+    scanSheet(file, survey, sheet);
+  }
+  const hasSlicers = links.some(({ type }) => type === 'slicerCache' || type === 'timelineCache');
+  for (const { type, part } of links)
+    if (type === 'pivotCacheDefinition') scanPivotCache(file, survey, part, hasSlicers);
+  if (hasSlicers) for (const column of survey.tablesOf.keys()) survey.reliedOn.addText(column);
+  return survey;
+}

@@ -1,0 +1,137 @@
+// The kinds of text that a workbook has: rich strings, threaded comments, and page headers.
+import type { Job, Place } from '../job.ts';
+import { translateParagraph } from '../paragraph.ts';
+import type { Piece, Style, Words } from '../pieces.ts';
+import {
+  attribute,
+  changeText,
+  child,
+  create,
+  type Element,
+  elementsOf,
+  fingerprint,
+  type Node,
+  setAttribute,
+  textNode,
+  textOf,
+} from '../xml/element.ts';
+import { isTrue } from './package.ts';
+
+const HEADER_LENGTH = 255;
+const TRAITS = new Map([
+  ['x:b', 'bold'],
+  ['x:i', 'italic'],
+  ['x:u', 'underline'],
+  ['x:strike', 'strikethrough'],
+]);
+
+/** Excel writes a character that XML cannot hold as `_x000D_`. */
+export const unescapeText = (text: string): string =>
+  text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+
+const escapeCharacter = (character: string): string =>
+  `_x${character.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}_`;
+
+export const escapeText = (text: string): string =>
+  text.replace(/_(?=x[\da-f]{4}_)|(?![\t\n])\p{Cc}/giu, escapeCharacter);
+
+export const escapeName = (name: string): string => escapeText(name).replace(/[\t\n]/g, escapeCharacter);
+
+function styleOf(holder: Element, run: Element | undefined): Style<Node> {
+  const properties = child(run, 'x:rPr');
+  const traitOf = (element: Element): string[] => {
+    const value = attribute(element, 'val') ?? '1';
+    const trait = element.name === 'x:vertAlign' ? value : TRAITS.get(element.name);
+    return trait && (isTrue(value) || /^(single|double|su)/.test(value)) ? [trait] : [];
+  };
+  return {
+    key: properties ? fingerprint(properties, /^x:(charset|family|scheme)$/) : '',
+    traits: elementsOf(properties).flatMap(traitOf),
+    write(words) {
+      const text = create(holder, 'x:t', { 'xml:space': 'preserve' }, [textNode(escapeText(words))]);
+      return [run ? create(holder, 'x:r', {}, properties ? [properties, text] : [text]) : text];
+    },
+  };
+}
+
+/** Phonetic guides are left out: they belong to the source's characters. */
+export function readRichText(holder: Element): Words<Node>[] {
+  const isRich = !!child(holder, 'x:r');
+  return elementsOf(holder).flatMap((element) => {
+    if (element.name !== 'x:t' && element.name !== 'x:r') return [];
+    const text = unescapeText(textOf(child(element, 'x:t') ?? element));
+    return { text, style: styleOf(holder, isRich ? element : undefined) };
+  });
+}
+
+export function writeRichText(holder: Element, content: Node[]): void {
+  holder.children = [...content, ...elementsOf(holder).filter(({ name }) => name === 'x:phoneticPr')];
+}
+
+/** Excel starts a note with its author's name. */
+export function translateNote(job: Job, holder: Element, authors: ReadonlySet<string>, place: Place): void {
+  const pieces = readRichText(holder).map((words, index): Piece<Node> => {
+    const isAuthor = index === 0 && authors.has(words.text.trim().replace(/:$/, ''));
+    return isAuthor ? { content: words.style.write(words.text), note: 'author' } : words;
+  });
+  const content = translateParagraph(job, pieces, place);
+  if (content) writeRichText(holder, content);
+}
+
+/** A mention is an offset into the text, so it is counted again. */
+export function translateThreadedComment(job: Job, comment: Element, place: Place): void {
+  const holder = child(comment, 'tc:text');
+  if (!holder) return;
+  type Out = { text: string; mention?: Element };
+  const style: Style<Out> = { key: '', traits: [], write: (text) => [{ text }] };
+  const source = textOf(holder);
+  const startOf = (mention: Element): number => Number(attribute(mention, 'startIndex'));
+  const pieces: Piece<Out>[] = [];
+  let done = 0;
+  for (const mention of elementsOf(child(comment, 'tc:mentions')).sort((a, b) => startOf(a) - startOf(b))) {
+    pieces.push({ text: source.slice(done, startOf(mention)), style });
+    done = startOf(mention) + Number(attribute(mention, 'length'));
+    pieces.push({ content: [{ text: source.slice(startOf(mention), done), mention }], note: 'mention', role: 'word' });
+  }
+  const content = translateParagraph(job, [...pieces, { text: source.slice(done), style }], place);
+  if (!content) return;
+  let result = '';
+  for (const { text, mention } of content) {
+    if (mention) setAttribute(mention, 'startIndex', String(result.length));
+    result += text;
+  }
+  changeText(holder, () => result);
+}
+
+const HEADER_CODE = /(&(?:"[^"]*"|K[\da-fA-F+-]{6}|\d+ ?|P[+-]\d+|[A-Za-z]))/;
+/** Stands for a literal ampersand while the codes are told apart. No XML file can hold it. */
+const AMPERSAND = '\uffff';
+
+function translateHeaderSection(job: Job, section: string, place: Place): string {
+  const codes: string[] = [];
+  const style: Style<string> = { key: '', traits: [], write: (text) => [text.replaceAll('&', '&&')] };
+  const pieces = section.split(HEADER_CODE).map((part, index): Piece<string> => {
+    if (index % 2 === 0) return { text: part.replaceAll(AMPERSAND, '&'), style };
+    const isField = /^&[PNDTFAZ]/.test(part);
+    return { content: [part], note: isField ? 'field' : 'formatting', role: isField ? 'word' : 'edge' };
+  });
+  for (const part of translateParagraph(job, pieces, place) ?? [section.replaceAll(AMPERSAND, '&&')]) {
+    // A digit would be read as part of the font size before it.
+    codes.push(/^&\d+$/.test(codes.at(-1) ?? '') && /^\d/.test(part) ? ` ${part}` : part);
+  }
+  return codes.join('');
+}
+
+export function translateHeader(job: Job, header: string, place: Place): string {
+  const translated = header
+    .replaceAll('&&', AMPERSAND)
+    .split(/(&[LCR])/)
+    .map((part, index) => (index % 2 ? part : translateHeaderSection(job, part, place)))
+    .join('');
+  if (translated.length <= Math.max(HEADER_LENGTH, header.length)) return translated;
+  job.remark(
+    place.location,
+    `A translated header or footer was over Excel's ${HEADER_LENGTH} characters, so the source stays.`,
+  );
+  return header;
+}

@@ -1,0 +1,53 @@
+// The parts that charts and SmartArt have in every kind of OOXML file.
+import type { Place } from '../job.ts';
+import { translateContent } from '../text-rules.ts';
+import { ancestor, changeText, setAttribute } from '../xml/element.ts';
+import { type Editor, forEach, type Rule } from '../xml/stream.ts';
+import { drawingEditor } from './drawing-text.ts';
+import type { Handlers, Package } from './package.ts';
+
+/** Where a chart's data is. */
+export interface ChartData {
+  /** For a chart on a sheet: what a cell's text or a reference has become. */
+  cellText?: (text: string, place: Place) => string | undefined;
+  formula?: (formula: string) => string;
+  /** For a chart that carries a workbook of its own. */
+  workbook?: (part: string, place: Place) => void;
+}
+
+const HOLDS_LABELS = /^(c:(strCache|multiLvlStrCache|strLit|tx|dlblRangeCache)|c15:dlblRangeCache|cx:(strDim|txData))$/;
+
+function chartEditor({ job }: Package, place: Place, data: ChartData): Editor {
+  const label: Rule = (value) => {
+    const holder = ancestor(value, (name) => HOLDS_LABELS.test(name));
+    if (!holder) return;
+    const cellText = holder.name.endsWith('Cache') || holder.name === 'cx:strDim' ? data.cellText : undefined;
+    changeText(value, (text) => (cellText ? cellText(text, place) : job.translateText(text, place)));
+  };
+  return {
+    trees: {
+      ...forEach(['c:v', 'cx:v', 'cx:pt'], label),
+      ...forEach(['c:f', 'c15:f', 'c15:sqref', 'cx:f', 'c:name'], (element) => {
+        if (element.parent?.name === 'c:trendline') translateContent(job, place)(element);
+        else changeText(element, (formula) => data.formula?.(formula));
+      }),
+    },
+    tags: { 'c:lang': (element) => setAttribute(element, 'val', job.language.tag) },
+  };
+}
+
+export function graphicHandlers(file: Package, data: ChartData): Handlers {
+  const within = (from: Place, what: string): Place => ({ location: `${from.location}, ${what}`, part: 'shapes' });
+  const shapes = (part: string, place: Place): void => file.edit(part, drawingEditor(file.job, { place }));
+  const chart = (part: string, from: Place): void => {
+    const place = within(from, 'chart');
+    file.edit(part, drawingEditor(file.job, { place }), chartEditor(file, place, data));
+    file.follow(
+      file.linksOf(part),
+      { chartUserShapes: shapes, ...(data.workbook && { package: data.workbook }) },
+      place,
+    );
+  };
+  const diagram = (part: string, from: Place): void => shapes(part, within(from, 'SmartArt'));
+  return { chart, chartEx: chart, diagramData: diagram, diagramDrawing: diagram };
+}

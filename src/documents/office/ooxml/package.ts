@@ -1,0 +1,99 @@
+// An OOXML file is a graph of parts. Following its links finds each part whatever it is called, and says where it is shown.
+import { Buffer } from 'node:buffer';
+import { posix } from 'node:path';
+import { McpInputError } from '../../../errors.ts';
+import type { Job, Place } from '../job.ts';
+import { ZippedParts } from '../parts.ts';
+import { EMBEDDED, MACROS, propertiesEditor, SIGNATURE } from '../text-rules.ts';
+import { attribute } from '../xml/element.ts';
+import type { Editor } from '../xml/stream.ts';
+
+export interface Link {
+  id: string;
+  /** The last word of the relationship's type, such as `footer`. */
+  type: string;
+  part: string;
+}
+
+/** What to do with each type of part, given the place of the part that links to it. */
+export type Handlers = Record<string, (part: string, from: Place) => void>;
+
+const LEFT_ALONE = new Map([
+  ['oleObject', EMBEDDED],
+  ['package', EMBEDDED],
+  ['aFChunk', EMBEDDED],
+  ['vbaProject', MACROS],
+  ['control', 'ActiveX controls keep their text.'],
+  ['origin', SIGNATURE],
+]);
+
+export class Package extends ZippedParts {
+  readonly main: string;
+  /** Part names are compared without regard to case or percent escapes. */
+  readonly #names: Map<string, string>;
+  readonly #visited = new Set<string>();
+
+  constructor(bytes: Uint8Array, job: Job) {
+    super(bytes, job);
+    this.#names = new Map(this.archive.names.map((name) => [comparable(name), name]));
+    this.main = this.linksOf('').find(({ type }) => type === 'officeDocument')?.part ?? '';
+  }
+
+  /** Refuses a file whose main part is not this element, as after a wrong renaming. */
+  expect(root: string, kind: string): Editor {
+    const refuse = (): never => {
+      throw new McpInputError(`${this.job.options.name} is not ${kind}.`, {
+        hints: ['Check that its extension is the right one.'],
+      });
+    };
+    if (!this.main || this.main.endsWith('.bin')) refuse();
+    return { tags: { '*': ({ parent, name }) => void (parent || name === root || refuse()) } };
+  }
+
+  linksOf(part: string): Link[] {
+    const folder = posix.dirname(part);
+    const list = this.#names.get(comparable(posix.join(folder, '_rels', `${posix.basename(part)}.rels`)));
+    const links: Link[] = [];
+    if (!list) return links;
+    this.scan(list, {
+      tags: {
+        'rel:Relationship': (element) => {
+          const [id = '', type = '', target = ''] = ['Id', 'Type', 'Target'].map((name) => attribute(element, name));
+          const path = target.startsWith('/') ? target : posix.join('/', folder, target);
+          const found = attribute(element, 'TargetMode') !== 'External' && this.#names.get(comparable(path));
+          if (found) links.push({ id, type: posix.basename(type), part: found });
+        },
+      },
+    });
+    return links.sort((a, b) => a.part.localeCompare(b.part, 'en', { numeric: true }));
+  }
+
+  /** Hands each linked part to its handler, once, and remarks on those that hold text out of reach. */
+  follow(links: readonly Link[], handlers: Handlers, from: Place): void {
+    for (const { type, part } of links) {
+      const handler = Object.hasOwn(handlers, type) ? handlers[type] : undefined;
+      const reason = LEFT_ALONE.get(type);
+      if (this.#visited.has(part) || !(handler || reason)) continue;
+      this.#visited.add(part);
+      if (handler) handler(part, from);
+      else if (reason) this.job.remark(`${from.location} (${posix.basename(part)})`, reason);
+    }
+  }
+
+  /** Translates the document's properties, and gives the file. */
+  finish(): Uint8Array[] {
+    const properties = (part: string): void => this.edit(part, propertiesEditor(this.job, 'cp:coreProperties'));
+    this.follow(this.linksOf(''), { 'core-properties': properties }, { location: 'document' });
+    return this.output();
+  }
+}
+
+const comparable = (name: string): string =>
+  name
+    .replace(/(%[\da-f]{2})+/gi, (escaped) => Buffer.from(escaped.replaceAll('%', ''), 'hex').toString())
+    .replaceAll('\\', '/')
+    .replace(/^\//, '')
+    .toLowerCase();
+
+/** OOXML's booleans. */
+export const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true' || value === 'on';

@@ -1,0 +1,83 @@
+import type { Job, Place, Walk } from '../job.ts';
+import { translateAttributes, translateContent } from '../text-rules.ts';
+import { attribute, type Element, setAttribute } from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+import { drawingEditor, turn } from './drawing-text.ts';
+import { graphicHandlers } from './graphics.ts';
+import { type Handlers, isTrue, Package } from './package.ts';
+import { chartWorkbook } from './xlsx.ts';
+
+const LIST_LEVELS = Array.from({ length: 9 }, (_, index) => `a:lvl${index + 1}pPr`);
+
+/** Turns the paragraph styles that slides inherit. */
+const levelsEditor = (job: Job, inheritsRtl: boolean): Editor => ({
+  tags: forEach(LIST_LEVELS, (level) => turn(job, level, inheritsRtl)),
+});
+
+/** On a master or layout, a placeholder's text is PowerPoint's own prompt, unless it is a footer or the author wrote it. */
+const isPrompt = (placeholder: Element): boolean =>
+  !/^(ftr|hdr)$/.test(attribute(placeholder, 'type') ?? '') && !isTrue(attribute(placeholder, 'hasCustomPrompt'));
+
+function slideEditors(job: Job, place: Place, isTemplate: boolean, inheritsRtl: boolean): Editor[] {
+  let placeholder: Element | undefined;
+  const placeOf = (paragraph: Element): Place | undefined => {
+    if (paragraph.parent?.name !== 'p:txBody') return place;
+    if (!placeholder) return { ...place, part: place.part ?? 'shapes' };
+    return isTemplate && isPrompt(placeholder) ? undefined : place;
+  };
+  return [
+    { tags: { 'p:sp': () => (placeholder = undefined), 'p:ph': (element) => (placeholder = element) } },
+    drawingEditor(job, { place, placeOf, inheritsRtl }),
+    levelsEditor(job, inheritsRtl),
+  ];
+}
+
+export const walkPptx: Walk = (bytes, job) => {
+  const file = new Package(bytes, job);
+  const order = new Map<string | undefined, number>();
+  let isRtl = false;
+  file.scan(file.main, file.expect('p:presentation', 'a PowerPoint presentation'), {
+    tags: {
+      'p:sldId': (slide) => order.set(attribute(slide, 'r:id'), order.size),
+      'a:lvl1pPr': (level) => (isRtl = isTrue(attribute(level, 'rtl'))),
+    },
+  });
+
+  const graphics = graphicHandlers(file, { workbook: chartWorkbook(file) });
+  const editSlide = (part: string, place: Place, isTemplate: boolean, linked: Handlers = {}): void => {
+    file.edit(part, ...slideEditors(job, place, isTemplate, isRtl));
+    file.follow(file.linksOf(part), { ...graphics, ...linked }, place);
+  };
+  const ofSlide: Handlers = {
+    notesSlide: (part, from) => editSlide(part, { location: `${from.location}, notes`, part: 'notes' }, false),
+    comments: (part, from) => {
+      const place: Place = { location: `${from.location}, comment`, part: 'comments' };
+      file.edit(part, drawingEditor(job, { place }), { trees: { 'p:text': translateContent(job, place) } });
+    },
+  };
+  const template =
+    (location: string, linked?: Handlers): Handlers[string] =>
+    (part) =>
+      editSlide(part, { location }, true, linked);
+  let count = 0;
+  const handlers: Handlers = {
+    slide: (part) => editSlide(part, { location: `slide ${++count}` }, false, ofSlide),
+    slideMaster: template('slide master', { slideLayout: template('slide layout') }),
+    notesMaster: template('notes master'),
+    handoutMaster: template('handout master'),
+  };
+  const links = file
+    .linksOf(file.main)
+    .sort((a, b) => (order.get(a.id) ?? order.size) - (order.get(b.id) ?? order.size));
+  file.follow(links, handlers, { location: 'presentation' });
+  file.edit(file.main, levelsEditor(job, isRtl), {
+    tags: {
+      'p:presentation': (root) => {
+        if (isTrue(attribute(root, 'rtl')) !== job.language.isRtl)
+          setAttribute(root, 'rtl', job.language.isRtl ? '1' : '0');
+      },
+      'p14:section': translateAttributes(job, { location: 'section name' }, 'name'),
+    },
+  });
+  return file.finish();
+};

@@ -1,0 +1,115 @@
+// The properties of Word's runs, paragraphs, tables and sections: how they look, their language and their direction.
+import type { Language } from '../language.ts';
+import {
+  attribute,
+  child,
+  clone,
+  create,
+  type Element,
+  elementsOf,
+  fingerprint,
+  putChild,
+  removeChildren,
+  setAttribute,
+} from '../xml/element.ts';
+import { isTrue } from './package.ts';
+
+const names = (list: string): string[] => list.split(' ').map((name) => `w:${name}`);
+
+/** The end of each schema's sequence, from the first element that is ever added. */
+const RUN_ORDER = names(
+  'b bCs i iCs caps smallCaps strike dstrike outline shadow emboss imprint noProof snapToGrid vanish webHidden color ' +
+    'spacing w kern position sz szCs highlight u effect bdr shd fitText vertAlign rtl cs em lang eastAsianLayout ' +
+    'specVanish oMath rPrChange',
+);
+const AFTER_DIRECTION = new Map([
+  [
+    'w:pPr',
+    names(
+      'adjustRightInd snapToGrid spacing ind contextualSpacing mirrorIndents suppressOverlap jc textDirection ' +
+        'textAlignment textboxTightWrap outlineLvl divId cnfStyle rPr sectPr pPrChange',
+    ),
+  ],
+  [
+    'w:tblPr',
+    names(
+      'tblStyleRowBandSize tblStyleColBandSize tblW jc tblCellSpacing tblInd tblBorders shd tblLayout tblCellMar ' +
+        'tblLook tblCaption tblDescription tblPrChange',
+    ),
+  ],
+  ['w:sectPr', names('rtlGutter docGrid printerSettings sectPrChange')],
+]);
+
+/** Complex scripts take their weight, slant and size from the second of each. */
+const TWINS = [names('b bCs'), names('i iCs'), names('sz szCs')] as [string, string][];
+
+const TRAITS = new Map([
+  ['w:b', 'bold'],
+  ['w:i', 'italic'],
+  ['w:u', 'underline'],
+  ['w:strike', 'strikethrough'],
+  ['w:dstrike', 'strikethrough'],
+  ['w:highlight', 'highlight'],
+  ['w:vanish', 'hidden'],
+  ['w:smallCaps', 'small caps'],
+  ['w:rStyle', 'styled'],
+]);
+
+const INVISIBLE = /^w:(lang|noProof|rtl|cs|kern|webHidden|snapToGrid)$/;
+const INVISIBLE_ATTRIBUTES = /:(hint|id|date|eastAsia(Theme)?|cs(theme)?|Unid|rsid\w*)$/;
+/** In twentieths of a point. Files made from PDF adjust nearly every word by less. */
+const VISIBLE_SPACING = 20;
+
+const valueOf = (element: Element | undefined): string | undefined => attribute(element, 'w:val');
+export const isOn = (element: Element | undefined): boolean => !!element && isTrue(valueOf(element) ?? '1');
+const isComplex = (properties: Element): boolean => isOn(child(properties, 'w:rtl')) || isOn(child(properties, 'w:cs'));
+
+export function looksOf(properties: Element | undefined): { key: string; traits: string[] } {
+  const keys = new Set<string>();
+  const traits = new Set<string>();
+  for (const element of elementsOf(properties)) {
+    const twin = TWINS.find(([, complex]) => complex === element.name)?.[0];
+    if (twin && (!properties || !isComplex(properties) || child(properties, twin))) continue;
+    const name = twin ?? element.name;
+    const value = valueOf(element);
+    if (INVISIBLE.test(name) || (name === 'w:spacing' && Math.abs(Number(value)) < VISIBLE_SPACING)) continue;
+    const details = fingerprint(element, INVISIBLE_ATTRIBUTES);
+    if (details || name !== 'w:rFonts') keys.add(`${name} ${isTrue(value) && name !== 'w:position' ? '' : details}`);
+    const trait = name === 'w:vertAlign' ? value : TRAITS.get(name);
+    if (trait && !/^(0|false|off|none|baseline)$/.test(value ?? '')) traits.add(trait);
+  }
+  return { key: [...keys].sort().join(), traits: [...traits] };
+}
+
+function putRunProperty(properties: Element, added: Element): void {
+  // Newer Words add properties of other namespaces, which come after all of these.
+  const extensions = elementsOf(properties).flatMap(({ name }) => (name.startsWith('w:') ? [] : name));
+  putChild(properties, added, [...RUN_ORDER.slice(RUN_ORDER.indexOf(added.name) + 1), ...extensions]);
+}
+
+/** A run's properties for text in the target language. `overrides` is set where the styles are right-to-left. */
+export function runProperties(run: Element, language: Language, isRtl: boolean, overrides: boolean): Element {
+  const properties = clone(child(run, 'w:rPr') ?? create(run, 'w:rPr'));
+  const put = (name: string, value?: string): void => putRunProperty(properties, create(run, name, { 'w:val': value }));
+  for (const [simple, complex] of TWINS) {
+    const [from, to] = isComplex(properties) && child(properties, complex) ? [complex, simple] : [simple, complex];
+    const source = child(properties, from);
+    if (source && (to === simple || language.script === 'complex')) put(to, valueOf(source));
+  }
+  removeChildren(properties, 'w:rtl', 'w:cs');
+  if (isRtl || overrides) put('w:rtl', isRtl ? undefined : '0');
+  const fonts = child(properties, 'w:rFonts');
+  if (fonts) setAttribute(fonts, 'w:hint', undefined);
+  const slot = { western: 'w:val', asian: 'w:eastAsia', complex: 'w:bidi' }[language.script];
+  putRunProperty(properties, create(run, 'w:lang', { 'w:val': language.tag, [slot]: language.tag }));
+  return properties;
+}
+
+/** Word's left and right mean start and end, so alignment and indents follow by themselves. */
+export function setDirection(properties: Element, isRtl: boolean, overrides = false): void {
+  const name = properties.name === 'w:tblPr' ? 'w:bidiVisual' : 'w:bidi';
+  if (isOn(child(properties, name)) === isRtl && !overrides) return;
+  removeChildren(properties, name);
+  const mark = create(properties, name, { 'w:val': isRtl ? undefined : '0' });
+  if (isRtl || overrides) putChild(properties, mark, AFTER_DIRECTION.get(properties.name) ?? []);
+}

@@ -1,0 +1,178 @@
+// Reads the content of a Word paragraph as pieces.
+import { describeField, remarkOnField } from '../fields.ts';
+import type { Job, Place } from '../job.ts';
+import { byDirection } from '../language.ts';
+import { hasLetters, type Piece, plainText, type Style, type Thing, writePieces } from '../pieces.ts';
+import {
+  attribute,
+  child,
+  copyWith,
+  create,
+  type Element,
+  elementsOf,
+  type Node,
+  setAttribute,
+  textNode,
+  textOf,
+} from '../xml/element.ts';
+import { looksOf, runProperties } from './word-format.ts';
+
+export interface WordDocument {
+  job: Job;
+  /** The styles are right-to-left and the translation is not, so it must say so. */
+  overridesRtl: boolean;
+  /** An id for a tracked change that the translation has cut in two. */
+  freshId(): string;
+}
+
+const WRAPPERS = new Map([
+  ['w:hyperlink', 'link'],
+  ['w:ins', 'inserted text'],
+  ['w:moveTo', 'moved text'],
+  ['w:smartTag', 'tagged text'],
+  ['w:customXml', 'tagged text'],
+  ['w:dir', 'text direction'],
+  ['w:bdo', 'text direction'],
+]);
+
+const THINGS = new Map<string, Omit<Thing<Node>, 'content'>>([
+  ['w:tab', { note: 'tab', role: 'tab' }],
+  ['w:ptab', { note: 'tab', role: 'tab' }],
+  ['w:br', { note: 'line break' }],
+  ['w:cr', { note: 'line break' }],
+  ['w:sym', { note: 'symbol', role: 'word' }],
+  ['w:pgNum', { note: 'page number', role: 'word' }],
+  ['m:oMath', { note: 'formula', role: 'word' }],
+  ['w:footnoteReference', { note: 'footnote' }],
+  ['w:endnoteReference', { note: 'endnote' }],
+  ['w:commentReference', { note: 'comment' }],
+  ['w:del', { note: 'deleted text' }],
+  ['w:moveFrom', { note: 'deleted text' }],
+  ['w:instrText', { note: 'field', role: 'edge' }],
+  ['w:delInstrText', { note: 'field', role: 'edge' }],
+  ['w:fldChar', { note: 'field', role: 'edge' }],
+]);
+
+/** Word makes these again, and they would be wrong for other words. */
+const DROPPED = new Set(['w:proofErr', 'w:lastRenderedPageBreak', 'w:softHyphen', 'w:rPr']);
+const RANGE_EDGE = /^w:(\w+?)(?:Range)?(Start|End)$/;
+const isProperties = ({ name }: Element): boolean => name.endsWith('Pr');
+
+/** A complex field that has begun: where its pieces start, and its result. */
+interface OpenField {
+  start: number;
+  result?: number;
+  instruction: string;
+}
+
+export class RunReader {
+  readonly #document: WordDocument;
+  readonly #place: Place;
+  readonly #textName: string;
+
+  constructor(document: WordDocument, place: Place, textName: 'w:t' | 'w:delText') {
+    this.#document = document;
+    this.#place = place;
+    this.#textName = textName;
+  }
+
+  read(container: Element | undefined): Piece<Node>[] {
+    const pieces: Piece<Node>[] = [];
+    const fields: OpenField[] = [];
+    for (const element of elementsOf(container)) {
+      if (element.name === 'w:r') this.#readRun(element, pieces, fields);
+      else if (!DROPPED.has(element.name) && !isProperties(element)) pieces.push(this.#readElement(element));
+    }
+    return pieces;
+  }
+
+  #readRun(run: Element, pieces: Piece<Node>[], fields: OpenField[]): void {
+    const properties = child(run, 'w:rPr');
+    let style: Style<Node> | undefined;
+    for (const element of elementsOf(run)) {
+      const { name } = element;
+      if (DROPPED.has(name)) continue;
+      if (name === this.#textName || name === 'w:noBreakHyphen') {
+        const text = name === this.#textName ? textOf(element).replace(/[\r\n]/g, ' ') : '\u2011';
+        pieces.push({ text, style: (style ??= this.#styleOf(run)) });
+      } else if (name === 'w:ruby') {
+        // A reading aid is of no use once the characters that it explains are gone.
+        pieces.push(...this.read(child(element, 'w:rubyBase')));
+      } else {
+        const content = [copyWith(run, properties ? [properties, element] : [element])];
+        pieces.push({ content, ...(THINGS.get(name) ?? { note: 'picture or object' }) });
+        this.#followField(element, pieces, fields);
+      }
+    }
+  }
+
+  #followField(element: Element, pieces: Piece<Node>[], fields: OpenField[]): void {
+    const type = attribute(element, 'w:fldCharType');
+    const field = fields.at(-1);
+    if (type === 'begin') fields.push({ start: pieces.length - 1, instruction: '' });
+    if (!field) return;
+    if (element.name.endsWith('nstrText')) field.instruction += textOf(element);
+    if (type === 'separate') field.result = pieces.length;
+    if (type !== 'end') return;
+    fields.pop();
+    const end = writePieces(pieces.splice(-1));
+    const result = pieces.splice(field.result ?? pieces.length);
+    const start = writePieces(pieces.splice(field.start));
+    pieces.push(this.#field(field.instruction, result, (content) => [...start, ...content, ...end]));
+  }
+
+  #field(instruction: string, pieces: Piece<Node>[], wrap: (content: Node[]) => Node[]): Piece<Node> {
+    const { note, showsProse } = describeField(instruction);
+    const shown = plainText(pieces);
+    if (showsProse && hasLetters(shown))
+      return { pieces, note, wrap: (content, isRepeat) => (isRepeat && note !== 'link' ? content : wrap(content)) };
+    remarkOnField(this.#document.job, shown, this.#place);
+    return { content: wrap(writePieces(pieces)), note, role: 'word' };
+  }
+
+  #readElement(element: Element): Piece<Node> {
+    const { name } = element;
+    const refill = (content: Node[]): Element =>
+      copyWith(element, [...elementsOf(element).filter(isProperties), ...content]);
+    if (name === 'w:fldSimple')
+      return this.#field(attribute(element, 'w:instr') ?? '', this.read(element), (content) => [refill(content)]);
+    if (name === 'w:sdt') {
+      const holder = child(element, 'w:sdtContent');
+      const wrap = (content: Node[], isRepeat: boolean): Node[] =>
+        isRepeat || !holder ? content : [refill([copyWith(holder, content)])];
+      if (holder) return { pieces: this.read(holder), note: 'content control', wrap };
+    }
+    const note = WRAPPERS.get(name);
+    if (note) {
+      const wrap = (content: Node[], isRepeat: boolean): Node[] => [this.#renumbered(refill(content), isRepeat)];
+      return { pieces: this.read(element), note, wrap };
+    }
+    const [, kind, end] = RANGE_EDGE.exec(name) ?? [];
+    if (!kind) return { content: [element], ...(THINGS.get(name) ?? { note: 'object' }) };
+    const range = `${kind} ${attribute(element, 'w:id')}`;
+    return { content: [element], note: kind, role: 'edge', ...(end === 'End' ? { closes: range } : { opens: range }) };
+  }
+
+  #renumbered(element: Element, isRepeat: boolean): Element {
+    if (isRepeat && attribute(element, 'w:id') !== undefined) setAttribute(element, 'w:id', this.#document.freshId());
+    return element;
+  }
+
+  #styleOf(run: Element): Style<Node> {
+    const { job, overridesRtl } = this.#document;
+    let uses = 0;
+    const contentOf = (text: string): Node[] =>
+      text.split(/([\n\t])/).flatMap((part) => {
+        if (part === '\n' || part === '\t') return create(run, part === '\n' ? 'w:br' : 'w:tab');
+        return part ? create(run, this.#textName, { 'xml:space': 'preserve' }, [textNode(part)]) : [];
+      });
+    const write = (words: string): Node[] =>
+      byDirection(words, job.language).map(({ text, isRtl }) => {
+        const properties = runProperties(run, job.language, isRtl, overridesRtl);
+        const change = child(properties, 'w:rPrChange');
+        if (change) this.#renumbered(change, uses++ > 0);
+        return copyWith(run, [properties, ...contentOf(text)]);
+      });
+    return { ...looksOf(child(run, 'w:rPr')), write: (words) => (job.isBuilding ? write(words) : []) };
+  }
+}

@@ -1,0 +1,275 @@
+import { Buffer } from 'node:buffer';
+import { decodeXML } from 'entities';
+import { McpInputError } from '../../../errors.ts';
+import { escapeXml } from '../../../formats/shared/xml-tree.ts';
+import type { Job, Place, Walk } from '../job.ts';
+import { renameSheets, shortened } from '../sheets/names.ts';
+import { EMBEDDED, translateAttributes } from '../text-rules.ts';
+import {
+  attribute,
+  changeAttribute,
+  changeText,
+  create,
+  type Element,
+  setAttribute,
+  textOf,
+  toXml,
+} from '../xml/element.ts';
+import { type Editor, forEach, type Rule } from '../xml/stream.ts';
+import { drawingEditor } from './drawing-text.ts';
+import { Cells } from './excel-cells.ts';
+import { renameInFormula } from './excel-formula.ts';
+import { followCells, pivotCacheEditor, pivotTableEditor } from './excel-pivots.ts';
+import { cellName, FORMULAS, type Sheet, type Survey, surveyWorkbook } from './excel-survey.ts';
+import {
+  escapeName,
+  escapeText,
+  translateHeader,
+  translateNote,
+  translateThreadedComment,
+  unescapeText,
+} from './excel-text.ts';
+import { graphicHandlers } from './graphics.ts';
+import { type Handlers, isTrue, Package } from './package.ts';
+
+const HEADERS = ['odd', 'even', 'first'].flatMap((pages) => [`x:${pages}Header`, `x:${pages}Footer`]);
+const MESSAGE_LENGTHS = { promptTitle: 32, prompt: 255, errorTitle: 32, error: 255 };
+/** A form control, such as a button, that has a caption. */
+const CAPTION = /<font\b[^>]*>[^<]*\p{L}/u;
+
+class Workbook {
+  readonly #file: Package;
+  readonly #job: Job;
+  readonly #survey: Survey;
+  readonly #cells: Cells;
+  /** For a chart's own workbook, the chart: all of its text is there, and its sheets keep their names. */
+  readonly #chart: Place | undefined;
+  readonly #sheetNames: Map<string, string>;
+
+  constructor(file: Package, chart?: Place) {
+    this.#file = file;
+    this.#job = file.job;
+    this.#chart = chart;
+    this.#survey = surveyWorkbook(file);
+    this.#cells = new Cells(file.job, this.#survey);
+    const names = chart ? [] : this.#survey.sheets.map(({ name }) => name);
+    this.#sheetNames = renameSheets(file.job, names, this.#survey.reliedOn);
+  }
+
+  edit(): void {
+    const [file, cells] = [this.#file, this.#cells];
+    const links = file.linksOf(file.main);
+    const place = { location: 'workbook' };
+    let index = 0;
+    const sharedString: Rule = (item) => {
+      const location = this.#survey.firstUse[index++];
+      if (location) cells.translate(item, this.#chart ?? { location });
+    };
+    const strings = links.find(({ type }) => type === 'sharedStrings');
+    if (strings) file.edit(strings.part, { trees: { 'x:si': sharedString } });
+    for (const sheet of this.#survey.sheets) this.#editSheet(sheet);
+    const pivotCache = (part: string): void => {
+      file.edit(part, pivotCacheEditor(cells), { tags: { 'x:worksheetSource': this.#renameSheet('sheet') } });
+      file.follow(
+        file.linksOf(part),
+        { pivotCacheRecords: (records) => file.edit(records, pivotCacheEditor(cells)) },
+        place,
+      );
+    };
+    file.follow(links, { pivotCacheDefinition: pivotCache }, place);
+    file.edit(file.main, this.#referencesEditor(place), {
+      tags: {
+        'x:sheet': this.#renameSheet('name'),
+        // Formulas that join or measure text have results from before the translation.
+        'x:calcPr': (settings) => {
+          if (this.#survey.hasFormulas) setAttribute(settings, 'fullCalcOnLoad', '1');
+        },
+      },
+    });
+  }
+
+  #renameSheet(name: string): Rule {
+    return (element) =>
+      changeAttribute(element, name, (old) => {
+        const renamed = this.#sheetNames.get(unescapeText(old).toLowerCase());
+        // With a link of its own, a pivot table's source is in another workbook.
+        return renamed && !(name === 'sheet' && attribute(element, 'r:id')) ? escapeName(renamed) : old;
+      });
+  }
+
+  #formula(formula: string, place: Place): string {
+    if (!this.#job.isBuilding || !/[![]/.test(formula)) return formula;
+    return renameInFormula(formula, {
+      sheets: this.#sheetNames,
+      column: (name) => this.#cells.columnName(name, place),
+    });
+  }
+
+  #referencesEditor(place: Place): Editor {
+    const rename = (formula: string): string => this.#formula(formula, place);
+    const inAttributes =
+      (...names: string[]): Rule =>
+      (element) =>
+        names.forEach((name) => changeAttribute(element, name, rename));
+    return {
+      trees: forEach(FORMULAS, (element) => changeText(element, rename)),
+      tags: {
+        'x:hyperlink': inAttributes('location'),
+        'x:cfvo': inAttributes('val'),
+        'xdr:sp': inAttributes('textlink'),
+        'x:dataRef': this.#renameSheet('sheet'),
+        ...forEach(
+          ['formControlPr', 'x:controlPr'],
+          inAttributes('fmlaLink', 'fmlaRange', 'fmlaTxbx', 'linkedCell', 'listFillRange'),
+        ),
+        'x:filter': followCells(this.#cells, ['val']),
+      },
+    };
+  }
+
+  #sheetEditor(name: string, place: Place): Editor {
+    const [job, cells] = [this.#job, this.#cells];
+    const { isRtl } = job.language;
+    let hasView = false;
+    const messages: Rule = (validation) => {
+      for (const [message, length] of Object.entries(MESSAGE_LENGTHS)) {
+        changeAttribute(validation, message, (source) => {
+          const text = job.translateText(unescapeText(source), place);
+          if (text && text.length > length)
+            job.remark(name, "A validation's message was cut to the length that Excel allows.");
+          return text && escapeName(shortened(text, length));
+        });
+      }
+    };
+    const formulaResult = (text: string): string | undefined => {
+      const became = cells.became(unescapeText(text));
+      return became && escapeText(became);
+    };
+    return {
+      trees: {
+        'x:is': (string) => cells.translate(string, this.#chart ?? { location: cellName(name, string.parent) }),
+        'x:v': (value) => {
+          if (attribute(value.parent, 't') === 'str')
+            changeText(value, (text) => this.#stringValue(value, text, name) ?? formulaResult(text));
+        },
+        ...forEach(HEADERS, (header) =>
+          changeText(header, (text) => translateHeader(job, text, { ...place, location: `${name}, header or footer` })),
+        ),
+      },
+      tags: {
+        ...forEach(['x:dataValidation', 'x14:dataValidation'], messages),
+        'x:f': (formula) => (this.#formulaCell = formula.parent),
+        'x:hyperlink': (link) => {
+          translateAttributes(job, place, 'tooltip')(link);
+          followCells(cells, ['display'])(link);
+        },
+        'x:sheetView': (view) => {
+          hasView = true;
+          const isTurned =
+            isTrue(attribute(view, 'rightToLeft')) !== isRtl && view.parent?.parent?.name === 'x:worksheet';
+          if (isTurned) setAttribute(view, 'rightToLeft', isRtl ? '1' : undefined);
+        },
+        ...forEach(['x:sheetFormatPr', 'x:cols', 'x:sheetData'], (next) => {
+          if (hasView || !isRtl) return;
+          hasView = true;
+          const view = create(next, 'x:sheetView', { rightToLeft: '1', workbookViewId: '0' });
+          next.before = toXml(create(next, 'x:sheetViews', {}, [view]));
+        }),
+      },
+    };
+  }
+
+  #formulaCell: Element | undefined;
+
+  /** Some libraries write a plain text cell as the result of a formula that is not there. */
+  #stringValue(value: Element, text: string, sheet: string): string | undefined {
+    if (value.parent === this.#formulaCell) return undefined;
+    const holder = create(value, 'x:is', {}, [create(value, 'x:t', {}, value.children)]);
+    this.#cells.translate(holder, this.#chart ?? { location: cellName(sheet, value.parent) });
+    return textOf(holder) === text ? undefined : textOf(holder);
+  }
+
+  #editSheet({ part, name }: Sheet): void {
+    const [file, job, cells] = [this.#file, this.#job, this.#cells];
+    const place = this.#chart ?? { location: name };
+    const references = this.#referencesEditor(place);
+    file.edit(part, references, this.#sheetEditor(name, place));
+    const commentAt = (comment: Element | undefined): Place => ({
+      location: `${cellName(name, comment)}, comment`,
+      part: 'comments',
+    });
+    const authors = new Set<string>();
+    const graphics = graphicHandlers(file, {
+      formula: (formula) => this.#formula(formula, place),
+      cellText: (text) => cells.became(text),
+    });
+    const column: Rule = (element) => {
+      changeAttribute(element, 'name', (old) => {
+        const renamed = cells.columnName(unescapeText(old), place);
+        return renamed && escapeName(renamed);
+      });
+      followCells(cells, ['totalsRowLabel'])(element);
+    };
+    const handlers: Handlers = {
+      table: (table) =>
+        file.edit(table, references, {
+          tags: { 'x:tableColumn': column, 'x14:table': translateAttributes(job, place, 'altText', 'altTextSummary') },
+        }),
+      pivotTable: (pivot) => file.edit(pivot, pivotTableEditor(cells)),
+      ctrlProp: (control) => file.edit(control, references),
+      comments: (notes) =>
+        file.edit(notes, {
+          trees: {
+            'x:author': (author) => authors.add(textOf(author)),
+            'x:text': (text) => translateNote(job, text, authors, commentAt(text.parent)),
+          },
+        }),
+      threadedComment: (threads) =>
+        file.edit(threads, {
+          trees: { 'tc:threadedComment': (comment) => translateThreadedComment(job, comment, commentAt(comment)) },
+        }),
+      drawing: (drawing) => {
+        file.edit(
+          drawing,
+          references,
+          drawingEditor(job, { place, placeOf: () => ({ location: `${name}, shape`, part: 'shapes' }) }),
+        );
+        file.follow(file.linksOf(drawing), graphics, place);
+      },
+      vmlDrawing: (drawing) => this.#editControls(drawing, place),
+    };
+    file.follow(file.linksOf(part), handlers, place);
+  }
+
+  /** Excel's VML is often not well-formed, so it is searched as text. */
+  #editControls(part: string, place: Place): void {
+    const source = this.#file.read(part).toString();
+    if (CAPTION.test(source)) this.#job.remark(place.location, 'Buttons and other form controls keep their captions.');
+    const renamed = source.replace(/(?<=<x:Fmla\w+>)[^<]+/g, (formula) =>
+      escapeXml(this.#formula(decodeXML(formula), place)),
+    );
+    if (renamed !== source) this.#file.changes.set(part, Buffer.from(renamed));
+  }
+}
+
+export const walkXlsx: Walk = (bytes, job) => {
+  const file = new Package(bytes, job);
+  new Workbook(file).edit();
+  return file.finish();
+};
+
+/** Office refills a chart from its own workbook when its data is opened, so that is translated too. */
+export const chartWorkbook =
+  (outer: Package): Handlers[string] =>
+  (part, chart) => {
+    if (!/\.xls[xm]$/i.test(part)) return outer.job.remark(chart.location, EMBEDDED);
+    try {
+      const file = new Package(outer.read(part), outer.job);
+      new Workbook(file, chart).edit();
+      if (file.changes.size > 0) outer.changes.set(part, Buffer.concat(file.output()));
+    } catch (error) {
+      // The chart is still shown from its own copy of the data.
+      if (!(error instanceof McpInputError)) throw error;
+      outer.job.remark(chart.location, EMBEDDED);
+    }
+  };

@@ -1,0 +1,48 @@
+import type { Job } from '../job.ts';
+import type { ReliedOn } from './relied-on.ts';
+
+const SHEET_NAME_LENGTH = 31;
+
+/** Lengths are in UTF-16 units, but no character is cut in two. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
+
+/** Numbers a name until it is free. Spreadsheets compare names without regard to case. */
+export function uniqueName(wanted: string, length: number, isTaken: (lowerCase: string) => boolean): string {
+  let name = shortened(wanted, length);
+  for (let count = 2; isTaken(name.toLowerCase()); count++)
+    name = `${shortened(wanted, length - `${count}`.length - 1)} ${count}`;
+  return name;
+}
+
+/** The sheets' new names, by their old names in lower case. Excel's rules are the strictest, so all files follow them. */
+export function renameSheets(job: Job, names: readonly string[], reliedOn: ReliedOn): Map<string, string> {
+  const renamed = new Map<string, string>();
+  if (!job.options.parts.sheetNames) return renamed;
+  const taken = new Set([...names.map((name) => name.toLowerCase()), 'history']);
+  const description = `A sheet's name: at most ${SHEET_NAME_LENGTH} characters, and none of \\ / ? * [ ] :`;
+  for (const name of names) {
+    if (reliedOn.mentionsSheet(name)) {
+      job.remark(name, "A formula may build a reference to this sheet from text, so the sheet's name stays.");
+      continue;
+    }
+    const translation = job.translateText(name, { location: name, description });
+    const wanted = shortened(translation?.replace(/[\\/?*[\]:\s]+/g, ' ').trim() ?? '', SHEET_NAME_LENGTH).replace(
+      /^[' ]+|[' ]+$/g,
+      '',
+    );
+    if (!wanted) continue;
+    taken.delete(name.toLowerCase());
+    const fitted = uniqueName(wanted, SHEET_NAME_LENGTH, (each) => taken.has(each));
+    if (fitted !== translation)
+      job.remark(name, "A sheet's translated name was changed to be short, valid and unique.");
+    taken.add(fitted.toLowerCase());
+    if (fitted !== name) renamed.set(name.toLowerCase(), fitted);
+  }
+  return renamed;
+}
+
+export const quoteSheet = (name: string): string => `'${name.replaceAll("'", "''")}'`;
+
+export const unquoteSheet = (name: string): string =>
+  name.startsWith("'") ? name.slice(1, -1).replaceAll("''", "'") : name;

@@ -1,0 +1,73 @@
+// Formulas are never translated, so a cell's text that one of them looks for must stay too, or results would change.
+import { detached, type Job, type Place } from '../job.ts';
+import { hasLetters } from '../pieces.ts';
+
+const LITERAL = /'(?:[^']|'')*'|"((?:[^"]|"")*)"/g;
+const SEARCHES = /\b(SEARCHB?|FINDB?|SUBSTITUTE|TEXTBEFORE|TEXTAFTER|REGEX\w*)\(/i;
+const SLICES = /\b(LEFT|RIGHT|MID)\(/i;
+/** Shorter fragments are in nearly every cell. */
+const FRAGMENT_LETTERS = /\p{L}{3}|\p{Ideographic}/u;
+/** Every cell is searched for each. */
+const MOST_FRAGMENTS = 500;
+
+const comparable = (text: string): string => text.trim().toLowerCase();
+
+export class ReliedOn {
+  /** Some formula builds a reference from text, so any name may be in a cell. */
+  hasIndirect = false;
+  readonly #job: Job;
+  readonly #texts = new Set<string>();
+  readonly #fragments = new Set<string>();
+  readonly #names = new Set<string>();
+
+  constructor(job: Job) {
+    this.#job = job;
+  }
+
+  addText(text: string): void {
+    if (hasLetters(text) && !this.#texts.has(comparable(text))) this.#texts.add(detached(comparable(text)));
+  }
+
+  addName(name: string): void {
+    this.#names.add(comparable(name));
+  }
+
+  addFormula(formula: string, location: string): void {
+    this.hasIndirect ||= /\bINDIRECT\(/i.test(formula);
+    if (!formula.includes('"')) return;
+    for (const [, quoted = ''] of formula.matchAll(LITERAL)) {
+      if (hasLetters(quoted))
+        this.#job.remark(location, 'Text inside a formula, a rule or a list of choices stays as it is.');
+      this.#addLiteral(quoted.replaceAll('""', '"'), SEARCHES.test(formula) || SLICES.test(formula));
+    }
+  }
+
+  /** Says so, if this cell must keep its text. */
+  keeps(text: string, { location }: Place): boolean {
+    const key = comparable(text);
+    const isKept =
+      this.#texts.has(key) ||
+      (this.hasIndirect && this.#names.has(key.replaceAll(' ', '_'))) ||
+      this.#fragments.values().some((fragment) => key.includes(fragment));
+    if (isKept) this.#job.remark(location, 'A formula, a rule or a list of choices depends on this text, so it stays.');
+    return isKept;
+  }
+
+  /** Whether a formula names a sheet inside quotes, where it cannot be renamed. */
+  mentionsSheet(name: string): boolean {
+    const key = comparable(name);
+    const isAddress = (text: string): boolean => ['!', "'!", '.', "'."].some((end) => text.includes(key + end));
+    return this.hasIndirect || this.#texts.values().some(isAddress);
+  }
+
+  #addLiteral(literal: string, isSearchedFor: boolean): void {
+    const text = literal.replace(/^(<>|[<>]?=|[<>])/, '');
+    this.addText(text);
+    // A table's column, as INDIRECT is given it.
+    for (const [, column = ''] of text.matchAll(/\[([^[\]]+)\]/g)) this.addText(column);
+    if (!isSearchedFor && !/\*|\?./.test(text)) return;
+    const [longest = ''] = text.split(/\.?[*?]/).sort((a, b) => b.length - a.length);
+    if (FRAGMENT_LETTERS.test(longest) && this.#fragments.size < MOST_FRAGMENTS)
+      this.#fragments.add(comparable(longest));
+  }
+}

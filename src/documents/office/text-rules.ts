@@ -1,0 +1,30 @@
+// Rules for the plain text that OOXML and ODF keep outside paragraphs.
+import type { Job, Place } from './job.ts';
+import { changeAttribute, changeText, ensureChild } from './xml/element.ts';
+import { type Editor, forEach, type Rule } from './xml/stream.ts';
+
+export const translateContent =
+  (job: Job, place: Place): Rule =>
+  (element) =>
+    changeText(element, (text) => job.translateText(text, place));
+
+export const translateAttributes =
+  (job: Job, place: Place, ...names: string[]): Rule =>
+  (element) => {
+    for (const name of names) changeAttribute(element, name, (text) => job.translateText(text, place));
+  };
+
+/** The document's title, subject, description and language, which both keep as Dublin Core in `holder`. */
+export const propertiesEditor = (job: Job, holder: string): Editor => ({
+  trees: {
+    [holder]: (element) => changeText(ensureChild(element, 'dc:language', 'last'), () => job.language.tag),
+    ...forEach(
+      ['dc:title', 'dc:subject', 'dc:description'],
+      translateContent(job, { location: 'document properties' }),
+    ),
+  },
+});
+
+export const EMBEDDED = 'An embedded file keeps its text.';
+export const MACROS = 'Macros keep their text, and any names of sheets, columns or labels that they look for.';
+export const SIGNATURE = 'The digital signature does not hold for the translation.';
