@@ -50,6 +50,9 @@ export const damaged = (file: string, how: string): McpInputError =>
 export const encrypted = (file: string): McpInputError =>
   new McpInputError(`${file} is encrypted.`, { hints: ['Save a copy without a password, and upload that.'] });
 
+export const notA = (file: string, kind: string): McpInputError =>
+  new McpInputError(`${file} is not ${kind}.`, { hints: ['Check that its extension is the right one.'] });
+
 /** Office keeps both its encrypted files and its formats from before 2007 in an OLE container. */
 export function assertNotOle(bytes: Uint8Array, file: string): void {
   if (!OLE_SIGNATURE.equals(bytes.subarray(0, OLE_SIGNATURE.length))) return;
@@ -212,11 +215,7 @@ export function openArchive(bytes: Uint8Array, file: string): Archive {
   if (bytes.length === 0) throw damaged(file, 'empty');
   assertNotOle(bytes, file);
   const zip = bufferOf(bytes);
-  if (zip.toString('latin1', 0, 2) !== 'PK') {
-    throw new McpInputError(`${file} is not a zip archive, as a file of its type must be.`, {
-      hints: ['Check that its extension is the right one.'],
-    });
-  }
+  if (zip.toString('latin1', 0, 2) !== 'PK') throw notA(file, 'a zip archive, as a file of its type must be');
   let entries: Map<string, Entry>;
   try {
     entries = readDirectory(zip, file);

@@ -26,5 +26,6 @@ export const propertiesEditor = (job: Job, holder: string): Editor => ({
 });
 
 export const EMBEDDED = 'An embedded file keeps its text.';
+export const INDEX_ENTRIES = 'Hidden index entries keep their text, so an index that is updated goes back to it.';
 export const MACROS = 'Macros keep their text, and any names of sheets, columns or labels that they look for.';
 export const SIGNATURE = 'The digital signature does not hold for the translation.';

@@ -1,7 +1,7 @@
 import type { Place, Walk } from '../job.ts';
 import { translateCoded, translateParagraph } from '../paragraph.ts';
 import { hasLetters, plainText } from '../pieces.ts';
-import { translateAttributes } from '../text-rules.ts';
+import { INDEX_ENTRIES, translateAttributes } from '../text-rules.ts';
 import {
   attribute,
   changeAttribute,
@@ -11,6 +11,7 @@ import {
   isInside,
   removeChildren,
   setAttribute,
+  textOf,
 } from '../xml/element.ts';
 import { type Editor, forEach, type Rule } from '../xml/stream.ts';
 import { drawingEditor } from './drawing-text.ts';
@@ -95,12 +96,7 @@ function storyEditor(document: WordDocument, story: Place, unit: string): Editor
         if (text !== undefined) setAttribute(item, 'w:displayText', text);
       },
       'w:instrText': (instruction) => {
-        const [{ text = '' } = {}] = instruction.children as { text?: string }[];
-        if (/^\s*(XE|TC|TA)\s/.test(text))
-          job.remark(
-            placeOf(instruction).location,
-            'Hidden index entries keep their text, so an index that is updated goes back to it.',
-          );
+        if (/^\s*(XE|TC|TA)\s/.test(textOf(instruction))) job.remark(placeOf(instruction).location, INDEX_ENTRIES);
       },
     },
   };

@@ -1,7 +1,7 @@
 // An OOXML file is a graph of parts. Following its links finds each part whatever it is called, and says where it is shown.
 import { Buffer } from 'node:buffer';
 import { posix } from 'node:path';
-import { McpInputError } from '../../../errors.ts';
+import { notA } from '../../archive.ts';
 import type { Job, Place } from '../job.ts';
 import { ZippedParts } from '../parts.ts';
 import { EMBEDDED, MACROS, propertiesEditor, SIGNATURE } from '../text-rules.ts';
@@ -42,9 +42,7 @@ export class Package extends ZippedParts {
   /** Refuses a file whose main part is not this element, as after a wrong renaming. */
   expect(root: string, kind: string): Editor {
     const refuse = (): never => {
-      throw new McpInputError(`${this.job.options.name} is not ${kind}.`, {
-        hints: ['Check that its extension is the right one.'],
-      });
+      throw notA(this.job.options.name, kind);
     };
     if (!this.main || this.main.endsWith('.bin')) refuse();
     return { tags: { '*': ({ parent, name }) => void (parent || name === root || refuse()) } };

@@ -1,0 +1,176 @@
+import { encrypted, notA } from '../../archive.ts';
+import { remarkOnField } from '../fields.ts';
+import { detached, type Job, type Place, type Walk } from '../job.ts';
+import { translateParagraph } from '../paragraph.ts';
+import { ZippedParts } from '../parts.ts';
+import { plainText } from '../pieces.ts';
+import { EMBEDDED, MACROS, propertiesEditor, SIGNATURE, translateAttributes, translateContent } from '../text-rules.ts';
+import { ancestor, attribute, changeAttribute, changeText, type Element, isInside, textOf } from '../xml/element.ts';
+import { type Editor, forEach, type Rule } from '../xml/stream.ts';
+import { CELLS, type Kind, PARAGRAPHS, Places } from './places.ts';
+import { type Spreadsheet, surveySpreadsheet } from './spreadsheet.ts';
+import { type Looks, looksScanner, Restyler } from './styles.ts';
+import { keepSpaces, TextReader } from './text.ts';
+
+const MEDIA_TYPE = 'application/vnd.oasis.opendocument.';
+
+/** Elements that hold plain text of the document's own: fields that show it, labels, alt text. */
+const PLAIN_TEXTS = [
+  ...'title subject description chapter bookmark-ref reference-ref sequence-ref text-input placeholder index-title-template index-entry-span'
+    .split(' ')
+    .map((name) => `text:${name}`),
+  'text:note-continuation-notice-forward',
+  'text:note-continuation-notice-backward',
+  'presentation:header-decl',
+  'presentation:footer-decl',
+  'svg:title',
+  'svg:desc',
+];
+const DATA_FIELDS =
+  'date user-field-get user-defined variable-set variable-get database-display conditional-text hidden-text drop-down bibliography-mark'
+    .split(' ')
+    .map((name) => `text:${name}`);
+
+const TEXT_ATTRIBUTES: Record<string, string[]> = {
+  'text:a': ['office:title'],
+  'text:alphabetical-index-mark': ['text:string-value', 'text:key1', 'text:key2'],
+  'text:alphabetical-index-mark-start': ['text:key1', 'text:key2'],
+  'text:toc-mark': ['text:string-value'],
+  'table:help-message': ['table:title'],
+  'table:error-message': ['table:title'],
+  ...Object.fromEntries(
+    ['button', 'checkbox', 'radio', 'fixed-text', 'frame'].map((name) => [
+      `form:${name}`,
+      ['form:label', 'form:title'],
+    ]),
+  ),
+};
+
+/** A number, a date or a formula's result, which the program writes again from the value. */
+function isComputed(cell: Element): boolean {
+  return (
+    (attribute(cell, 'office:value-type') ?? 'string') !== 'string' || attribute(cell, 'table:formula') !== undefined
+  );
+}
+
+/** A master page's placeholders hold the program's own prompts. */
+function isPrompt(paragraph: Element): boolean {
+  const frame = ancestor(paragraph, (name) => name === 'draw:frame');
+  return (
+    /^(title|subtitle|outline|notes)$/.test(attribute(frame, 'presentation:class') ?? '') &&
+    isInside(paragraph, 'style:master-page')
+  );
+}
+
+interface Content {
+  kind: Kind;
+  looks: Map<string, Looks>;
+  sheets: Spreadsheet | undefined;
+}
+
+function textEditor(job: Job, { kind, looks, sheets }: Content, placeOf: (element: Element) => Place): Editor {
+  const editParagraph: Rule = (paragraph) => {
+    const cell = CELLS.includes(paragraph.parent?.name ?? '') ? paragraph.parent : undefined;
+    if (cell && isComputed(cell)) {
+      // A formula that repeats a cell shows its old text until it is calculated again.
+      if (attribute(cell, 'office:value-type') === 'string') changeText(paragraph, (text) => sheets?.became.get(text));
+      return;
+    }
+    if (isPrompt(paragraph)) return;
+    const read = (): ReturnType<TextReader['read']> => new TextReader(paragraph, looks, kind !== 'text').read();
+    const [pieces, place] = [read(), placeOf(paragraph)];
+    if (cell && sheets?.reliedOn.keeps(plainText(pieces), place)) return;
+    const content = translateParagraph(job, pieces, place);
+    if (!content) return;
+    paragraph.children = keepSpaces(paragraph, content);
+    if (cell) sheets?.became.set(detached(plainText(pieces)), plainText(read()));
+  };
+  const editValue: Rule = (cell) =>
+    changeAttribute(cell, 'office:string-value', (text) => {
+      if (isComputed(cell)) return sheets?.became.get(text);
+      return sheets?.reliedOn.keeps(text, placeOf(cell)) ? text : job.translateText(text, placeOf(cell));
+    });
+  const editLabel: Rule = (level) =>
+    changeAttribute(level, 'style:num-prefix', (text) =>
+      /\p{L}{2}/u.test(text) ? job.translateText(text, { location: 'numbering' }) : text,
+    );
+  const attributeRules = Object.entries(TEXT_ATTRIBUTES).map(([name, attributes]): [string, Rule] => [
+    name,
+    (element) => translateAttributes(job, placeOf(element), ...attributes)(element),
+  ]);
+  return {
+    trees: {
+      ...forEach(PARAGRAPHS, editParagraph),
+      ...forEach(PLAIN_TEXTS, (element) => {
+        // In a chart, a description holds the address of the cells that it shows.
+        if (!isInside(element, 'table:table-cell') || !isInside(element, 'chart:chart'))
+          translateContent(job, placeOf(element))(element);
+      }),
+      ...forEach(DATA_FIELDS, (field) => remarkOnField(job, textOf(field), placeOf(field))),
+    },
+    tags: {
+      ...Object.fromEntries(attributeRules),
+      ...forEach(CELLS, editValue),
+      ...forEach(['text:outline-level-style', 'text:list-level-style-number'], editLabel),
+      'draw:object-ole': (object) => job.remark(placeOf(object).location, EMBEDDED),
+    },
+  };
+}
+
+/** The media type of each entry, and of each folder that is an embedded document. */
+function readManifest(file: ZippedParts, kind: Kind): Map<string, string> {
+  const { name } = file.job.options;
+  const types = new Map<string, string>();
+  if (file.archive.has('META-INF/manifest.xml')) {
+    file.scan('META-INF/manifest.xml', {
+      tags: {
+        'manifest:file-entry': (entry) =>
+          types.set(attribute(entry, 'manifest:full-path') ?? '', attribute(entry, 'manifest:media-type') ?? ''),
+        'manifest:encryption-data': () => {
+          throw encrypted(name);
+        },
+      },
+    });
+  }
+  const type = file.archive.has('mimetype') ? file.read('mimetype').toString() : types.get('/');
+  if (!type?.startsWith(MEDIA_TYPE + kind)) throw notA(name, `an OpenDocument ${kind}`);
+  return types;
+}
+
+export const walkOdf =
+  (kind: Kind): Walk =>
+  (bytes, job) => {
+    const file = new ZippedParts(bytes, job);
+    const types = readManifest(file, kind);
+    const editIfThere = (part: string, ...editors: Editor[]): void => {
+      if (file.archive.has(part)) file.edit(part, ...editors);
+    };
+    const sheets = kind === 'spreadsheet' ? surveySpreadsheet(file, job) : undefined;
+    const references = sheets?.references ?? {};
+    const restyler = new Restyler(job.language, kind === 'spreadsheet');
+    const shared = new Map<string, Looks>();
+    if (file.archive.has('styles.xml')) file.scan('styles.xml', looksScanner(shared), restyler.scanner());
+    const editorsFor = (where: string, place?: Place): Editor[] => {
+      const [places, looks] = [new Places(kind, where), new Map(shared)];
+      const text = textEditor(job, { kind, looks, sheets }, (element) => place ?? places.of(element));
+      return [places.tracker(), looksScanner(looks), text, references];
+    };
+
+    file.edit('content.xml', ...editorsFor('document'), restyler.editor());
+    editIfThere('styles.xml', ...editorsFor('master page'), restyler.editor());
+    for (const [folder, type] of types) {
+      if (folder === '/' || !type.startsWith(MEDIA_TYPE) || type.endsWith('formula')) continue;
+      const location = folder.replace(/\/$/, '');
+      if (type.endsWith('chart'))
+        editIfThere(
+          `${folder}content.xml`,
+          ...editorsFor(location, { location: `chart (${location})`, part: 'shapes' }),
+        );
+      else job.remark(location, EMBEDDED);
+    }
+    editIfThere('meta.xml', propertiesEditor(job, 'office:meta'));
+    if (sheets) editIfThere('settings.xml', references);
+    if (file.archive.names.some((name) => /^(Basic|Scripts)\/.*[^/]$/.test(name))) job.remark('document', MACROS);
+    if (file.archive.has('META-INF/documentsignatures.xml')) job.remark('document', SIGNATURE);
+    return file.output();
+  };

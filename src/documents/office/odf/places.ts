@@ -1,0 +1,77 @@
+import type { Place } from '../job.ts';
+import { ancestor, attribute, type Element, isInside } from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+
+export type Kind = 'text' | 'spreadsheet' | 'presentation';
+
+export const PARAGRAPHS = ['text:p', 'text:h'];
+export const CELLS = ['table:table-cell', 'table:covered-table-cell'];
+
+const columnLetters = (number: number): string =>
+  number > 0 ? columnLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26)) : '';
+
+const isShape = (name: string): boolean => name.startsWith('draw:') && name !== 'draw:page';
+
+/** Follows the reading of a part, to say where each text is. */
+export class Places {
+  readonly #kind: Kind;
+  #where: string;
+  #count = 0;
+  #sheet = '';
+  #nextRow = 1;
+  #row = 1;
+  #nextColumn = 1;
+  #column = 0;
+
+  constructor(kind: Kind, where: string) {
+    this.#kind = kind;
+    this.#where = where;
+  }
+
+  tracker(): Editor {
+    const repeats = (element: Element, what: string): number =>
+      Number(attribute(element, `table:number-${what}-repeated`)) || 1;
+    if (this.#kind === 'presentation') return { tags: { 'draw:page': () => (this.#where = `slide ${++this.#count}`) } };
+    if (this.#kind === 'text') {
+      const count = (paragraph: Element): void => {
+        const isBody = !ancestor(paragraph, (name) => PARAGRAPHS.includes(name) || name === 'text:deletion');
+        if (isBody && isInside(paragraph, 'office:text')) this.#where = `paragraph ${++this.#count}`;
+      };
+      return { tags: forEach(PARAGRAPHS, count) };
+    }
+    return {
+      tags: {
+        'table:table': (table) =>
+          ([this.#sheet, this.#nextRow, this.#column] = [attribute(table, 'table:name') ?? '', 1, 0]),
+        'table:table-row': (row) =>
+          ([this.#row, this.#nextRow, this.#nextColumn] = [this.#nextRow, this.#nextRow + repeats(row, 'rows'), 1]),
+        ...forEach(
+          CELLS,
+          (cell) =>
+            ([this.#column, this.#nextColumn] = [this.#nextColumn, this.#nextColumn + repeats(cell, 'columns')]),
+        ),
+      },
+    };
+  }
+
+  of(element: Element): Place {
+    const where = this.#column
+      ? `${this.#sheet}!${columnLetters(Math.min(this.#column, 2 ** 31))}${this.#row}`
+      : this.#sheet || this.#where;
+    const margin = ancestor(element, (name) => /^style:(header|footer)/.test(name));
+    const base = margin?.name.replace(/^style:(header|footer).*/, '$1') ?? where;
+    if (ancestor(element, (name) => name.endsWith(':annotation')))
+      return { location: `${base}, comment`, part: 'comments' };
+    if (isInside(element, 'text:note') || isInside(element, 'presentation:notes'))
+      return { location: `${base}, note`, part: 'notes' };
+    if (isInside(element, 'text:deletion')) return { location: 'deleted text' };
+    const isSlideText =
+      attribute(
+        ancestor(element, (name) => name === 'draw:frame'),
+        'presentation:class',
+      ) ||
+      (this.#kind === 'presentation' && isInside(element, 'table:table'));
+    const isInShape = PARAGRAPHS.includes(element.name) && ancestor(element, isShape) && !isSlideText;
+    return isInShape ? { location: `${base}, shape`, part: 'shapes' } : { location: base };
+  }
+}

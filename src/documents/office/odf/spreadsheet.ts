@@ -1,0 +1,88 @@
+// What is particular to ODS: cells that must keep their text, and the references to a renamed sheet.
+import type { Job } from '../job.ts';
+import type { ZippedParts } from '../parts.ts';
+import { quoteSheet, renameSheets, unquoteSheet } from '../sheets/names.ts';
+import { ReliedOn } from '../sheets/relied-on.ts';
+import { attribute, changeAttribute, changeText, type Element, isInside, setAttribute } from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+
+const FORMULA = /^(table:(formula|expression|condition)|style:condition|calcext:value)$/;
+const ADDRESS = /-address$|:(print-ranges|notify-on-update-of-ranges|linked-cell|source-cell-range|buttons)$/;
+/** The first two alternatives are text, and a sheet of another file. */
+const SHEET_REFERENCE =
+  /"(?:[^"]|"")*"|'(?:[^']|'')*'#[^\]\s]*|(?<=^|[\s[:#$])('(?:[^']|'')*'|[^\s.'"[\]:#$()]+)(?=\.)/g;
+
+export interface Spreadsheet {
+  reliedOn: ReliedOn;
+  /** Follows the sheets' new names, in any part. */
+  references: Editor;
+  /** What each text of a cell became. */
+  became: Map<string, string>;
+}
+
+function scanFormulas(file: ZippedParts, reliedOn: ReliedOn): string[] {
+  const names: string[] = [];
+  const addFormulas = (element: Element): void => {
+    for (const [name, value] of Object.entries(element.attributes)) {
+      if (!value.includes('"') && !value.includes('(')) continue;
+      if (FORMULA.test(element.scope.usualName(name))) reliedOn.addFormula(value, names.at(-1) ?? 'lists of choices');
+    }
+  };
+  const addValue = (name: string) => (element: Element) => reliedOn.addText(attribute(element, name) ?? '');
+  file.scan('content.xml', {
+    tags: {
+      '*': addFormulas,
+      'table:table': (table) => {
+        // A linked file's sheet has that file's address in its name.
+        const name = attribute(table, 'table:name') ?? '';
+        if (!name.includes("'#")) names.push(name);
+        reliedOn.addName(name.replaceAll(' ', '_'));
+      },
+      'table:named-range': (range) => reliedOn.addName(attribute(range, 'table:name') ?? ''),
+      // A pivot table is made again from its source on opening, and finds its fields and hidden items by name.
+      'table:data-pilot-field': addValue('table:source-field-name'),
+      'table:data-pilot-member': (member) => {
+        if (attribute(member, 'table:display') === 'false') addValue('table:name')(member);
+      },
+      ...forEach(['table:filter-condition', 'table:filter-set-item'], addValue('table:value')),
+    },
+  });
+  return names;
+}
+
+function referencesEditor(renamed: ReadonlyMap<string, string>): Editor {
+  if (renamed.size === 0) return {};
+  const rename = (name: string): string | undefined => renamed.get(name.toLowerCase());
+  const renameIn = (text: string): string =>
+    text.replace(SHEET_REFERENCE, (whole, sheet?: string) => {
+      const name = sheet && rename(unquoteSheet(sheet));
+      return name ? quoteSheet(name) : whole;
+    });
+  const renameReferences = (element: Element): void => {
+    for (const [written, value] of Object.entries(element.attributes)) {
+      const name = element.scope.usualName(written);
+      if (name === 'xlink:href' && value.startsWith('#')) {
+        const sheet = rename(value.slice(1));
+        setAttribute(element, name, sheet ? `#${sheet}` : renameIn(value));
+      } else if (FORMULA.test(name) || ADDRESS.test(name)) setAttribute(element, name, renameIn(value));
+    }
+  };
+  return {
+    tags: {
+      '*': renameReferences,
+      'table:table': (table) =>
+        table.parent?.name === 'office:spreadsheet' && changeAttribute(table, 'table:name', rename),
+      'config:config-item-map-entry': (entry) => changeAttribute(entry, 'config:name', rename),
+    },
+    trees: {
+      'config:config-item': (item) => attribute(item, 'config:name') === 'ActiveTable' && changeText(item, rename),
+      'svg:desc': (range) => isInside(range, 'chart:chart') && changeText(range, renameIn),
+    },
+  };
+}
+
+export function surveySpreadsheet(file: ZippedParts, job: Job): Spreadsheet {
+  const reliedOn = new ReliedOn(job);
+  const names = scanFormulas(file, reliedOn);
+  return { reliedOn, references: referencesEditor(renameSheets(job, names, reliedOn)), became: new Map() };
+}

@@ -1,0 +1,153 @@
+// ODF keeps looks, language and direction in styles, and none of them on the text itself.
+import type { Language } from '../language.ts';
+import {
+  attribute,
+  child,
+  create,
+  type Element,
+  fingerprint,
+  putChild,
+  setAttribute,
+  setAttributes,
+} from '../xml/element.ts';
+import { type Editor, forEach } from '../xml/stream.ts';
+
+export interface Looks {
+  key: string;
+  traits: string[];
+}
+
+const INVISIBLE = /rsid$|:(language|country|script|rfc-language-tag|letter-kerning)\b|-(asian|complex)$/;
+const TRAITS: [attribute: string, value: RegExp, trait: string][] = [
+  ['fo:font-weight', /^(bold|[6-9]00)/, 'bold'],
+  ['fo:font-style', /^(italic|oblique)/, 'italic'],
+  ['style:text-underline-style', /^(?!none)./, 'underline'],
+  ['style:text-line-through-style', /^(?!none)./, 'strikethrough'],
+  ['fo:background-color', /^#/, 'highlight'],
+  ['style:text-position', /^(super|[1-9])/, 'superscript'],
+  ['style:text-position', /^(sub|-)/, 'subscript'],
+];
+
+/** Learns how each character style looks. Styles that differ only in language or editing session look the same. */
+export const looksScanner = (looks: Map<string, Looks>): Editor => ({
+  trees: {
+    'style:style': (style) => {
+      if (attribute(style, 'style:family') !== 'text') return;
+      const name = attribute(style, 'style:name') ?? '';
+      const properties = child(style, 'style:text-properties');
+      const named = style.parent?.name === 'office:styles' ? name : (attribute(style, 'style:parent-style-name') ?? '');
+      const traits = TRAITS.flatMap(([each, value, trait]) =>
+        value.test(attribute(properties, each) ?? '') ? trait : [],
+      );
+      looks.set(name, { key: named + (properties ? fingerprint(properties, INVISIBLE) : ''), traits });
+    },
+  },
+});
+
+const AFTER_PARAGRAPH_PROPERTIES = ['style:text-properties', 'style:map'];
+const HOLDS_TEXT = /^(paragraph|graphic|presentation|table-cell)$/;
+
+function propertiesOf(style: Element, name: string, followers: string[]): Element {
+  const found = child(style, name);
+  if (found) return found;
+  const added = create(style, name);
+  putChild(style, added, followers);
+  return added;
+}
+
+/** Others inherit from these. A presentation's styles do not inherit from its default style. */
+function isRoot(style: Element): boolean {
+  const family = attribute(style, 'style:family') ?? '';
+  if (style.name === 'style:default-style') return HOLDS_TEXT.test(family);
+  const isNamed = style.parent?.name === 'office:styles';
+  return isNamed && /^(graphic|presentation)$/.test(family) && !attribute(style, 'style:parent-style-name');
+}
+
+function setLanguage(properties: Element, { tag, base, region, script }: Language, isDefault: boolean): void {
+  const named = (name: string): string => (script === 'western' ? `fo:${name}` : `style:${name}-${script}`);
+  const old = attribute(properties, named('language'));
+  // `zxx` marks text, such as code, that is in no language.
+  if (!isDefault && (old === undefined || old === 'zxx')) return;
+  setAttributes(properties, {
+    [named('language')]: base,
+    [named('country')]: region && /^[A-Z]+$/.test(region) ? region : 'none',
+    [named('script')]: /-([A-Z][a-z]{3})\b/.exec(tag)?.[1],
+    [named('rfc-language-tag').replace('fo:', 'style:')]: undefined,
+  });
+}
+
+/** Whether it says right-to-left; nothing if it inherits, or is vertical. */
+function saysRtl(properties: Element | undefined): boolean | undefined {
+  const mode = attribute(properties, 'style:writing-mode') ?? '';
+  return /^(rl|lr)/.test(mode) ? mode.startsWith('rl') : undefined;
+}
+
+/** LibreOffice means the page's left by `start`, in either direction, so the result is given as a side. */
+const OPPOSITE = new Map([
+  ['start', 'right'],
+  ['left', 'right'],
+  ['end', 'left'],
+  ['right', 'left'],
+]);
+
+const idOf = (style: Element, name: string): string => `${attribute(style, 'style:family')} ${attribute(style, name)}`;
+
+/** Sets every style's language and direction. */
+export class Restyler {
+  readonly #language: Language;
+  readonly #isSpreadsheet: boolean;
+  readonly #directions = new Map<string, boolean>();
+  #wasRtl = false;
+
+  constructor(language: Language, isSpreadsheet: boolean) {
+    this.#language = language;
+    this.#isSpreadsheet = isSpreadsheet;
+  }
+
+  /** Learns from the shared styles which direction the source's others inherit. */
+  scanner(): Editor {
+    const note = (properties: Element): void => {
+      const isDefault =
+        properties.name !== 'style:paragraph-properties' || properties.parent?.name === 'style:default-style';
+      const isRtl = saysRtl(properties);
+      if (isDefault) this.#wasRtl ||= !!isRtl;
+      else if (isRtl !== undefined && properties.parent?.parent?.name === 'office:styles')
+        this.#directions.set(idOf(properties.parent, 'style:name'), isRtl);
+    };
+    return {
+      tags: forEach(['style:paragraph-properties', 'style:page-layout-properties', 'style:table-properties'], note),
+    };
+  }
+
+  editor(): Editor {
+    const { isRtl } = this.#language;
+    const turn = (properties: Element): void => {
+      if (attribute(properties, 'style:writing-mode')?.startsWith('tb')) return;
+      if ((saysRtl(properties) ?? false) !== isRtl)
+        setAttribute(properties, 'style:writing-mode', isRtl ? 'rl-tb' : 'lr-tb');
+    };
+    return {
+      trees: forEach(['style:style', 'style:default-style'], (style) => this.#restyle(style)),
+      tags: forEach(['style:page-layout-properties', 'style:table-properties', 'style:section-properties'], turn),
+    };
+  }
+
+  #restyle(style: Element): void {
+    const { isRtl } = this.#language;
+    const text = isRoot(style)
+      ? propertiesOf(style, 'style:text-properties', ['style:map'])
+      : child(style, 'style:text-properties');
+    if (text) setLanguage(text, this.#language, isRoot(style));
+
+    const own = child(style, 'style:paragraph-properties');
+    const wasRtl = saysRtl(own) ?? this.#directions.get(idOf(style, 'style:parent-style-name')) ?? this.#wasRtl;
+    if (wasRtl === isRtl || !(own || isRoot(style))) return;
+    const properties = propertiesOf(style, 'style:paragraph-properties', AFTER_PARAGRAPH_PROPERTIES);
+    if (!attribute(properties, 'style:writing-mode')?.startsWith('tb'))
+      setAttribute(properties, 'style:writing-mode', isRtl ? 'rl-tb' : 'lr-tb');
+    // A cell without an alignment is aligned by what it holds.
+    const inherited = isRtl && isRoot(style) && !this.#isSpreadsheet ? 'left' : '';
+    const side = OPPOSITE.get(attribute(properties, 'fo:text-align') ?? inherited);
+    if (side) setAttribute(properties, 'fo:text-align', side);
+  }
+}

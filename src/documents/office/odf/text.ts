@@ -1,0 +1,146 @@
+// Reads the content of an ODF paragraph as pieces.
+import type { Piece, Style, Thing } from '../pieces.ts';
+import {
+  attribute,
+  child,
+  copyWith,
+  create,
+  type Element,
+  isElement,
+  type Node,
+  textNode,
+  textOf,
+} from '../xml/element.ts';
+import type { Looks } from './styles.ts';
+
+const WRAPPERS = new Map([
+  ['text:a', 'link'],
+  ['text:meta', 'tagged text'],
+  ['text:meta-field', 'field'],
+  ['loext:content-control', 'content control'],
+]);
+
+const THINGS = new Map<string, Omit<Thing<Node>, 'content'>>([
+  ['text:tab', { note: 'tab', role: 'tab' }],
+  ['text:line-break', { note: 'line break' }],
+  ['text:note', { note: 'footnote' }],
+  ['text:change', { note: 'deleted text' }],
+  ['text:number', { note: 'number' }],
+]);
+
+/** The attribute that pairs the two ends of each kind of range. */
+const RANGE_IDS = ['text:name', 'text:change-id', 'text:id', 'office:name'];
+const RANGE_EDGE = /^(?:\w+:(.+)-(start|end)|office:(annotation))$/;
+/** More would only be a way to make a small file large. */
+const MOST_SPACES = 1000;
+
+function describeThing(element: Element): Omit<Thing<Node>, 'content'> {
+  const { name } = element;
+  const [, ranged, end, comment] = RANGE_EDGE.exec(name) ?? [];
+  const kind = ranged ?? comment;
+  if (kind) {
+    const range = `${kind} ${RANGE_IDS.map((id) => attribute(element, id)).find(Boolean)}`;
+    const note = { annotation: 'comment', change: 'changed text' }[kind] ?? kind;
+    // A field's two ends are not paired by name.
+    const pairing = name.startsWith('field:') ? {} : end === 'end' ? { closes: range } : { opens: range };
+    return { note, role: 'edge', ...pairing };
+  }
+  const isField = /^(text|presentation):(?!bookmark$|.*mark$)/.test(name);
+  const local = name.slice(name.indexOf(':') + 1);
+  return (
+    THINGS.get(name) ??
+    (isField
+      ? { note: `${local} field`, role: 'word' }
+      : { note: name.startsWith('draw:') ? 'picture or object' : local })
+  );
+}
+
+function contentOf(near: Element, text: string): Node[] {
+  return text.split(/([\n\t])/).flatMap((part): Node | [] => {
+    if (part === '\n' || part === '\t') return create(near, part === '\n' ? 'text:line-break' : 'text:tab');
+    return part ? textNode(part) : [];
+  });
+}
+
+export class TextReader {
+  readonly #paragraph: Element;
+  readonly #looks: ReadonlyMap<string, Looks>;
+  /** Outside a text document a link is a field, and holds nothing but text. */
+  readonly #hasPlainLinks: boolean;
+  #dropsSpace = true;
+
+  constructor(paragraph: Element, looks: ReadonlyMap<string, Looks>, hasPlainLinks: boolean) {
+    this.#paragraph = paragraph;
+    this.#looks = looks;
+    this.#hasPlainLinks = hasPlainLinks;
+  }
+
+  /** `spans` are those that `container` is in, the outermost first. */
+  read(container: Element = this.#paragraph, spans: Element[] = []): Piece<Node>[] {
+    const style = this.#styleOf(spans);
+    return container.children.flatMap((node): Piece<Node> | Piece<Node>[] => {
+      if (!isElement(node)) return { text: this.#collapse(node.text), style };
+      if (node.name === 'text:soft-page-break') return [];
+      if (node.name === 'text:span') return this.read(node, [...spans, node]);
+      // A reading aid is of no use once the characters that it explains are gone.
+      if (node.name === 'text:ruby') return this.read(child(node, 'text:ruby-base') ?? node, spans);
+      const note = WRAPPERS.get(node.name);
+      if (note)
+        return {
+          pieces: this.read(node),
+          note,
+          wrap: (content, isRepeat) => inSpans(spans, this.#wrap(node, content, isRepeat)),
+        };
+      this.#dropsSpace = false;
+      if (node.name !== 'text:s') return { content: inSpans(spans, [node]), ...describeThing(node) };
+      return { text: ' '.repeat(Math.min(Math.max(Number(attribute(node, 'text:c')) || 1, 1), MOST_SPACES)), style };
+    });
+  }
+
+  #collapse(text: string): string {
+    const collapsed = text.replace(/[ \t\r\n]+/g, ' ');
+    const result = this.#dropsSpace ? collapsed.replace(/^ /, '') : collapsed;
+    if (result) this.#dropsSpace = result.endsWith(' ');
+    return result;
+  }
+
+  #wrap(wrapper: Element, content: Node[], isRepeat: boolean): Node[] {
+    if (wrapper.name !== 'text:a') return isRepeat ? content : [copyWith(wrapper, content)];
+    const isPlain = this.#hasPlainLinks && !wrapper.children.some(isElement);
+    return [copyWith(wrapper, isPlain ? [textNode(content.map(textOf).join(''))] : content)];
+  }
+
+  #styleOf(spans: Element[]): Style<Node> {
+    const looks = spans.map((span) => {
+      const name = attribute(span, 'text:style-name') ?? '';
+      return this.#looks.get(name) ?? { key: name, traits: [] };
+    });
+    return {
+      key: looks.flatMap(({ key }) => key || []).join(),
+      traits: looks.flatMap(({ traits }) => traits),
+      write: (text) => inSpans(spans, contentOf(this.#paragraph, text)),
+    };
+  }
+}
+
+const inSpans = (spans: Element[], content: Node[]): Node[] =>
+  spans.reduceRight((inner, span) => [copyWith(span, inner)], content);
+
+/** Spells the spaces that a reader would drop, those at the start or after another, as elements. */
+export function keepSpaces(paragraph: Element, content: Node[]): Node[] {
+  let dropsSpace = true;
+  const keep = (nodes: Node[]): Node[] =>
+    nodes.flatMap((node): Node | Node[] => {
+      if (isElement(node)) {
+        if (node.name === 'text:span' || WRAPPERS.has(node.name)) return copyWith(node, keep(node.children));
+        dropsSpace &&= !textOf(node);
+        return node;
+      }
+      const parts = node.text.split(dropsSpace ? /(^ +|(?<= ) +)/ : /((?<= ) +)/);
+      if (node.text) dropsSpace = node.text.endsWith(' ');
+      const spaces = ({ length }: string): Node =>
+        create(paragraph, 'text:s', { 'text:c': length > 1 ? String(length) : undefined });
+      return parts.flatMap((part, index) => (index % 2 ? spaces(part) : part ? textNode(part) : []));
+    });
+  return keep(content);
+}

@@ -1,0 +1,217 @@
+// A story is a run of paragraphs: the body, a header, a footnote, a text box. A translated paragraph's old text is
+// cut out from between its control words and braces, which all stay, and its new text goes where the last of it was.
+import type { Buffer } from 'node:buffer';
+import { describeField, remarkOnField } from '../fields.ts';
+import type { Job, Place } from '../job.ts';
+import { translateParagraph } from '../paragraph.ts';
+import { addPiece, hasLetters, isWords, type Piece, plainText, type Thing } from '../pieces.ts';
+import { readCharacters } from './characters.ts';
+import type { CodePages } from './code-pages.ts';
+import { Direction } from './direction.ts';
+import { applyWord, type Formatter, type Formatting, type Out } from './formatting.ts';
+import {
+  asciiIn,
+  describeGroup,
+  type Group,
+  groupsIn,
+  headOf,
+  type Range,
+  type Token,
+  tokenAt,
+  tokensIn,
+} from './tokens.ts';
+
+export interface RtfFile {
+  job: Job;
+  rtf: Buffer;
+  codePages: CodePages;
+  formatter: Formatter;
+  /** A group that is not running text: what it is among the words, if anything, and how to write it. */
+  classify(word: string, isOptional: boolean): Omit<Thing<Out>, 'content'> | 'apart' | undefined;
+  render(group: Group, formatting: Formatting, place: Place): Out[];
+}
+
+/** What to write in place of a stretch of the source. */
+export interface Edit extends Range {
+  content: Out[];
+}
+
+export function withEdits({ start, end }: Range, edits: readonly Edit[]): Out[] {
+  const result: Out[] = [];
+  let done = start;
+  for (const edit of edits) {
+    if (edit.start > done) result.push({ start: done, end: edit.start });
+    for (const out of edit.content) result.push(out);
+    done = edit.end;
+  }
+  return [...result, { start: done, end }];
+}
+
+const ENDS_PARAGRAPH = /^(par|cell|nestcell|row|nestrow|sect)$/;
+const MARKS = new Map<string, Omit<Thing<Out>, 'content'>>([
+  ['tab', { note: 'tab', role: 'tab' }],
+  ['line', { note: 'line break' }],
+  ['page', { note: 'page break' }],
+  ['column', { note: 'column break' }],
+  ['chftn', { note: 'footnote' }],
+  ['chatn', { note: 'comment' }],
+  ['chpgn', { note: 'page number', role: 'word' }],
+  ...['chdate', 'chdpl', 'chdpa', 'chtime', 'sectnum'].map((word) => [word, { note: 'field', role: 'word' }] as const),
+  ...['pmartabql', 'pmartabqc', 'pmartabqr', 'pindtabql', 'pindtabqc', 'pindtabqr'].map(
+    (word) => [word, { note: 'tab', role: 'tab' }] as const,
+  ),
+]);
+
+/** A paragraph as it is read. */
+class Draft {
+  readonly pieces: Piece<Out>[] = [];
+  /** In the source's order. Those that are `inline` are pieces too, and give way to a translation. */
+  readonly edits: (Edit & { isInline: boolean })[] = [];
+
+  add(range: Range, piece: Piece<Out>, content: Out[] = [range]): void {
+    addPiece(this.pieces, piece);
+    this.edits.push({ start: range.start, end: range.end, content, isInline: true });
+  }
+
+  replace({ start, end }: Range, content: Out[]): void {
+    this.edits.push({ start, end, content, isInline: false });
+  }
+}
+
+export class Story {
+  readonly #file: RtfFile;
+  readonly #place: Place;
+  readonly #direction: Direction;
+  #count = 1;
+
+  constructor(file: RtfFile, place: Place) {
+    this.#file = file;
+    this.#place = place;
+    this.#direction = new Direction(file.rtf, file.job.language.isRtl);
+  }
+
+  get #here(): Place {
+    return this.#place.location === 'body' ? { location: `paragraph ${this.#count}` } : this.#place;
+  }
+
+  /** Gives the range's output a paragraph at a time. */
+  *translate(range: Range, formatting: Formatting): Generator<Out> {
+    let done = range.start;
+    for (const [draft, end] of this.#paragraphs(range, formatting)) {
+      yield* withEdits({ start: done, end }, this.#translated(draft));
+      done = end;
+    }
+  }
+
+  #translated({ pieces, edits }: Draft): Edit[] {
+    const content = translateParagraph(this.#file.job, this.#withDeletionsApart(pieces), this.#here);
+    if (!content) return edits;
+    const last = edits.findLast(({ isInline }) => isInline);
+    return edits.map((edit) =>
+      edit.isInline ? { ...edit, content: edit === last ? [this.#direction.opening, ...content] : [] } : edit,
+    );
+  }
+
+  /** Deleted words are no part of the sentence, but come back if the change is rejected. */
+  #withDeletionsApart(pieces: Piece<Out>[]): Piece<Out>[] {
+    const isDeleted = (piece: Piece<Out>): boolean => isWords(piece) && piece.style.traits.includes('deleted text');
+    if (pieces.every((piece) => isDeleted(piece) || !hasLetters(plainText([piece])))) return pieces;
+    return pieces.map((piece) => {
+      if (!isWords(piece) || !isDeleted(piece)) return piece;
+      return {
+        content: translateParagraph(this.#file.job, [piece], this.#here) ?? piece.style.write(piece.text),
+        note: 'deleted text',
+      };
+    });
+  }
+
+  *#paragraphs(range: Range, initial: Formatting): Generator<[Draft, end: number]> {
+    const { rtf } = this.#file;
+    const outer: Formatting[] = [];
+    let formatting = initial;
+    let draft = new Draft();
+    for (let at = range.start; at < range.end; ) {
+      const token = tokenAt(rtf, at);
+      const { kind, word } = token;
+      const end = kind === 'open' ? this.#readGroup(at, formatting, draft) : this.#readInline(token, formatting, draft);
+      at = end ?? token.end;
+      if (end !== undefined) continue;
+      if (kind === 'open') outer.push(formatting);
+      else if (kind === 'close') formatting = outer.pop() ?? initial;
+      if (kind !== 'control') continue;
+      formatting = applyWord(formatting, token);
+      // What stands before a paragraph's own properties must not be moved behind them.
+      if (ENDS_PARAGRAPH.test(word) || (word === 'pard' && !plainText(draft.pieces))) {
+        yield [draft, token.start];
+        if (word !== 'pard' && !word.endsWith('row')) this.#count++;
+        draft = new Draft();
+      }
+      const turned = this.#direction.replace(token);
+      if (turned) draft.replace(token, [turned]);
+    }
+    yield [draft, range.end];
+  }
+
+  /** These two give where what they have read ends, or nothing if they have read nothing. */
+  #readInline(token: Token, formatting: Formatting, draft: Draft): number | undefined {
+    const { rtf, codePages, formatter } = this.#file;
+    if (token.kind === 'close' || token.kind === 'blank') return undefined;
+    const mark = MARKS.get(token.word);
+    const read = mark ? token : readCharacters(rtf, token, codePages.charset(formatting.font), formatting.fallbacks);
+    if (!read) return undefined;
+    const range = { start: token.start, end: read.end };
+    if ('text' in read && !codePages.isSymbolic(formatting.font))
+      draft.add(range, { text: read.text, style: formatter.styleOf(formatting) });
+    else
+      draft.add(range, {
+        content: [formatter.open(formatting, false, formatting.font), range, '}'],
+        ...(mark ?? { note: 'symbol', role: 'word' }),
+      });
+    return read.end;
+  }
+
+  #readGroup(start: number, formatting: Formatting, draft: Draft): number | undefined {
+    const file = this.#file;
+    const { word, isOptional } = headOf(file.rtf, start);
+    if (word === 'field') return this.#readField(describeGroup(file.rtf, start), formatting, draft);
+    const kind = file.classify(word, isOptional);
+    if (!kind) return undefined;
+    const [group, place] = [describeGroup(file.rtf, start), this.#here];
+    const content = (): Out[] => file.render(group, formatting, place);
+    if (kind === 'apart') draft.replace(group, [content]);
+    else {
+      const range = kind.role === 'edge' ? `${kind.note} ${asciiIn(file.rtf, group.content)}` : undefined;
+      const pairing = range && (word.endsWith('end') ? { closes: range } : { opens: range });
+      // A footnote must follow its mark directly, so it gets no group of its own.
+      const placed =
+        /^(footnote|annotation|atn\w+)$/.test(word) || range
+          ? [content]
+          : [file.formatter.open(formatting), content, '}'];
+      draft.add(group, { content: placed, ...kind, ...pairing }, [content]);
+    }
+    return group.end;
+  }
+
+  /** A field whose result has paragraphs, such as a table of contents, is read as running text instead. */
+  #readField(field: Group, formatting: Formatting, draft: Draft): number | undefined {
+    const { rtf, job, formatter } = this.#file;
+    const parts = [...groupsIn(rtf, field.content)];
+    const [instruction, result] = ['fldinst', 'fldrslt'].map((name) => parts.find(({ word }) => word === name));
+    if (result && tokensIn(rtf, result.content).some(({ word }) => ENDS_PARAGRAPH.test(word))) return undefined;
+    const { note, showsProse } = describeField(instruction ? asciiIn(rtf, instruction.content) : '');
+    const drafts = result ? Array.from(this.#paragraphs(result.content, formatting), ([each]) => each) : [];
+    const pieces = drafts.flatMap((each) => each.pieces);
+    const opening = formatter.open(formatting);
+    if (result && showsProse && hasLetters(plainText(pieces))) {
+      const before = { start: field.start, end: result.content.start };
+      const after = { start: result.content.end, end: field.end };
+      const wrap = (content: Out[], isRepeat: boolean): Out[] =>
+        isRepeat && note !== 'link' ? content : [opening, before, ...content, after, '}'];
+      draft.add(field, { pieces, note, wrap });
+    } else {
+      remarkOnField(job, plainText(pieces), this.#here);
+      draft.add(field, { content: [opening, { start: field.start, end: field.end }, '}'], note, role: 'word' });
+    }
+    return field.end;
+  }
+}
