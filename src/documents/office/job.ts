@@ -81,7 +81,7 @@ export class Job {
   }
 
   remark(location: string, reason: string): void {
-    this.#remarks.set(reason, (this.#remarks.get(reason) ?? new Set<string>()).add(location));
+    this.#remarks.set(reason, (this.#remarks.get(reason) ?? new Set<string>()).add(location.replaceAll(', ', ' ')));
   }
 
   get remarks(): Remark[] {

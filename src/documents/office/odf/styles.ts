@@ -63,8 +63,11 @@ function isRoot(style: Element): boolean {
   return isNamed && /^(graphic|presentation)$/.test(family) && !attribute(style, 'style:parent-style-name');
 }
 
+const forScript = (name: string, script: Language['script']): string =>
+  script === 'western' ? `fo:${name}` : `style:${name}-${script}`;
+
 function setLanguage(properties: Element, { tag, base, region, script }: Language, isDefault: boolean): void {
-  const named = (name: string): string => (script === 'western' ? `fo:${name}` : `style:${name}-${script}`);
+  const named = (name: string): string => forScript(name, script);
   const old = attribute(properties, named('language'));
   // `zxx` marks text, such as code, that is in no language.
   if (!isDefault && (old === undefined || old === 'zxx')) return;
@@ -74,6 +77,16 @@ function setLanguage(properties: Element, { tag, base, region, script }: Languag
     [named('script')]: /-([A-Z][a-z]{3})\b/.exec(tag)?.[1],
     [named('rfc-language-tag').replace('fo:', 'style:')]: undefined,
   });
+}
+
+/** Each kind of script has its own weight, slant and size, and a file may set only those that its text needs. */
+function copyFont(properties: Element, from: Language['script'], to: Language['script']): void {
+  for (const name of ['font-weight', 'font-style', 'font-size'])
+    setAttribute(
+      properties,
+      forScript(name, to),
+      attribute(properties, forScript(name, from)) ?? attribute(properties, forScript(name, to)),
+    );
 }
 
 /** Whether it says right-to-left; nothing if it inherits, or is vertical. */
@@ -137,7 +150,10 @@ export class Restyler {
     const text = isRoot(style)
       ? propertiesOf(style, 'style:text-properties', ['style:map'])
       : child(style, 'style:text-properties');
-    if (text) setLanguage(text, this.#language, isRoot(style));
+    if (text) {
+      setLanguage(text, this.#language, isRoot(style));
+      copyFont(text, this.#wasRtl ? 'complex' : 'western', this.#language.script);
+    }
 
     const own = child(style, 'style:paragraph-properties');
     const wasRtl = saysRtl(own) ?? this.#directions.get(idOf(style, 'style:parent-style-name')) ?? this.#wasRtl;

@@ -7,6 +7,7 @@ import {
   changeAttribute,
   child,
   type Element,
+  elementsOf,
   ensureChild,
   isInside,
   removeChildren,
@@ -17,7 +18,7 @@ import { type Editor, forEach, type Rule } from '../xml/stream.ts';
 import { drawingEditor } from './drawing-text.ts';
 import { graphicHandlers } from './graphics.ts';
 import { type Handlers, Package } from './package.ts';
-import { isOn, setDirection } from './word-format.ts';
+import { addComplexTwins, isOn, setDirection } from './word-format.ts';
 import { RunReader, type WordDocument } from './word-runs.ts';
 import { chartWorkbook } from './xlsx.ts';
 
@@ -33,6 +34,9 @@ const UNTYPED_CONTROLS = [
 ];
 const TRANSLATED_PROPERTY = /coreProperties(\[1\])?\/\w+:(title|subject|description)\b/;
 const FIRST_FRESH_ID = 1_900_000_000;
+
+const holdsDrawing = (element: Element): boolean =>
+  element.name === 'wp:anchor' || element.name === 'c:chart' || elementsOf(element).some(holdsDrawing);
 
 function storyEditor(document: WordDocument, story: Place, unit: string): Editor {
   const { job, overridesRtl } = document;
@@ -52,7 +56,8 @@ function storyEditor(document: WordDocument, story: Place, unit: string): Editor
     const pieces = new RunReader(document, place, textName).read(container);
     const content = translateParagraph(job, pieces, place);
     if (content) container.children = [child(container, 'w:pPr') ?? [], content].flat();
-    return !!content || !hasLetters(plainText(pieces));
+    // LibreOffice mirrors where a right-to-left paragraph's shapes are, which would take a drawing apart.
+    return !!content || !(hasLetters(plainText(pieces)) || holdsDrawing(container));
   };
   const attributes =
     (...names: string[]): Rule =>
@@ -67,9 +72,14 @@ function storyEditor(document: WordDocument, story: Place, unit: string): Editor
       },
       // Deleted words are no part of the sentence, but come back if the change is rejected.
       'w:del': (deletion) => void translate(deletion, 'w:delText'),
-      'w:moveFrom': (deletion) => void translate(deletion, 'w:t'),
+      ...forEach(['w:moveFrom', 'mc:Choice', 'mc:Fallback'], (runs) => {
+        if (child(runs, 'w:r')) translate(runs, 'w:t');
+      }),
       ...forEach(['w:tblPr', 'w:sectPr'], (properties) => {
-        if (!properties.parent?.name.endsWith('Change')) setDirection(properties, isRtl);
+        if (properties.parent?.name.endsWith('Change')) return;
+        // A section's direction orders its columns. LibreOffice can crash on one that has it and shapes, so it is not set idly.
+        const hasColumns = properties.name === 'w:tblPr' || Number(attribute(child(properties, 'w:cols'), 'w:num')) > 1;
+        if (hasColumns || !isRtl) setDirection(properties, isRtl);
       }),
       'w:sdtPr': (control) => {
         const path = attribute(child(control, 'w:dataBinding') ?? child(control, 'w15:dataBinding'), 'w:xpath');
@@ -138,6 +148,9 @@ export const walkDocx: Walk = (bytes, job) => {
     footer: numbered('footer'),
     comments: (part) => editStory(part, { location: 'comment', part: 'comments' }, 'w:comment'),
     glossaryDocument: (part) => editStory(part, { location: 'building block' }, 'w:docPart'),
+    styles: (part) => {
+      if (job.isBuilding && job.language.script === 'complex') file.edit(part, { trees: { 'w:rPr': addComplexTwins } });
+    },
     numbering: (part) => file.edit(part, { tags: { 'w:lvlText': label } }),
   };
   editStory(file.main, { location: 'body' }, 'w:p', isDocument);

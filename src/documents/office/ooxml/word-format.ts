@@ -87,6 +87,15 @@ function putRunProperty(properties: Element, added: Element): void {
   putChild(properties, added, [...RUN_ORDER.slice(RUN_ORDER.indexOf(added.name) + 1), ...extensions]);
 }
 
+/** A style that was made for other scripts may say nothing of how complex ones look. */
+export function addComplexTwins(properties: Element): void {
+  for (const [simple, complex] of TWINS) {
+    const source = child(properties, simple);
+    if (source && !child(properties, complex))
+      putRunProperty(properties, create(source, complex, { 'w:val': valueOf(source) }));
+  }
+}
+
 /** A run's properties for text in the target language. `overrides` is set where the styles are right-to-left. */
 export function runProperties(run: Element, language: Language, isRtl: boolean, overrides: boolean): Element {
   const properties = clone(child(run, 'w:rPr') ?? create(run, 'w:rPr'));

@@ -4,6 +4,7 @@ import type { Job, Place } from '../job.ts';
 import { byDirection } from '../language.ts';
 import { hasLetters, type Piece, plainText, type Style, type Thing, writePieces } from '../pieces.ts';
 import {
+  ancestor,
   attribute,
   child,
   copyWith,
@@ -58,6 +59,15 @@ const DROPPED = new Set(['w:proofErr', 'w:lastRenderedPageBreak', 'w:softHyphen'
 const RANGE_EDGE = /^w:(\w+?)(?:Range)?(Start|End)$/;
 const isProperties = ({ name }: Element): boolean => name.endsWith('Pr');
 
+/** Word drops outer white space unless it is told to keep it. */
+function shownText(element: Element): string {
+  const text = textOf(element).replace(/[\r\n]/g, ' ');
+  const isKept = [element, ancestor(element, (name) => name === 'w:document')].some(
+    (each) => attribute(each, 'xml:space') === 'preserve',
+  );
+  return isKept ? text : text.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');
+}
+
 /** A complex field that has begun: where its pieces start, and its result. */
 interface OpenField {
   start: number;
@@ -93,7 +103,7 @@ export class RunReader {
       const { name } = element;
       if (DROPPED.has(name)) continue;
       if (name === this.#textName || name === 'w:noBreakHyphen') {
-        const text = name === this.#textName ? textOf(element).replace(/[\r\n]/g, ' ') : '\u2011';
+        const text = name === this.#textName ? shownText(element) : '\u2011';
         pieces.push({ text, style: (style ??= this.#styleOf(run)) });
       } else if (name === 'w:ruby') {
         // A reading aid is of no use once the characters that it explains are gone.

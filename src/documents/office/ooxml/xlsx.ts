@@ -37,6 +37,12 @@ const MESSAGE_LENGTHS = { promptTitle: 32, prompt: 255, errorTitle: 32, error: 2
 /** A form control, such as a button, that has a caption. */
 const CAPTION = /<font\b[^>]*>[^<]*\p{L}/u;
 
+/** A cell's left and right are the screen's, whichever way its sheet runs. */
+const mirror: Rule = (alignment) => {
+  changeAttribute(alignment, 'horizontal', (side) => (side === 'left' ? 'right' : side === 'right' ? 'left' : side));
+  changeAttribute(alignment, 'readingOrder', () => '0');
+};
+
 class Workbook {
   readonly #file: Package;
   readonly #job: Job;
@@ -45,6 +51,9 @@ class Workbook {
   /** For a chart's own workbook, the chart: all of its text is there, and its sheets keep their names. */
   readonly #chart: Place | undefined;
   readonly #sheetNames: Map<string, string>;
+  #formulaCell: Element | undefined;
+  #turnedViews = 0;
+  #keptViews = 0;
 
   constructor(file: Package, chart?: Place) {
     this.#file = file;
@@ -76,7 +85,10 @@ class Workbook {
         place,
       );
     };
-    file.follow(links, { pivotCacheDefinition: pivotCache }, place);
+    const styles = (part: string): void => {
+      if (this.#turnedViews > this.#keptViews) file.edit(part, { tags: { 'x:alignment': mirror } });
+    };
+    file.follow(links, { pivotCacheDefinition: pivotCache, styles }, place);
     file.edit(file.main, this.#referencesEditor(place), {
       tags: {
         'x:sheet': this.#renameSheet('name'),
@@ -167,19 +179,20 @@ class Workbook {
           hasView = true;
           const isTurned =
             isTrue(attribute(view, 'rightToLeft')) !== isRtl && view.parent?.parent?.name === 'x:worksheet';
-          if (isTurned) setAttribute(view, 'rightToLeft', isRtl ? '1' : undefined);
+          if (!isTurned) return void this.#keptViews++;
+          this.#turnedViews++;
+          setAttribute(view, 'rightToLeft', isRtl ? '1' : undefined);
         },
         ...forEach(['x:sheetFormatPr', 'x:cols', 'x:sheetData'], (next) => {
           if (hasView || !isRtl) return;
           hasView = true;
+          this.#turnedViews++;
           const view = create(next, 'x:sheetView', { rightToLeft: '1', workbookViewId: '0' });
           next.before = toXml(create(next, 'x:sheetViews', {}, [view]));
         }),
       },
     };
   }
-
-  #formulaCell: Element | undefined;
 
   /** Some libraries write a plain text cell as the result of a formula that is not there. */
   #stringValue(value: Element, text: string, sheet: string): string | undefined {

@@ -99,7 +99,7 @@ export class Formatter {
     const alang = this.#language.script === 'complex' ? `\\alang${languageId(this.#language)}` : '';
     const asian = fonts.dbch === undefined ? '' : `\\dbch\\af${fonts.dbch}\\loch`;
     const simple = `\\ltrch\\fcs0${asian}${fontWord('f', font)}${Object.values(words).join('')}${this.#languageWords}`;
-    return `{\\plain\\uc${fallbacks}${complex}${alang}${simple}${isRtl ? '\\rtlch' : ''} `;
+    return `{\\plain\\uc${fallbacks}${complex}${alang}${simple}${isRtl ? '\\rtlch\\fcs1' : ''} `;
   }
 
   styleOf(formatting: Formatting): Style<Out> {

@@ -13,12 +13,12 @@ import {
   asciiIn,
   describeGroup,
   type Group,
+  groupAt,
   groupsIn,
   headOf,
   type Range,
   type Token,
   tokenAt,
-  tokensIn,
 } from './tokens.ts';
 
 export interface RtfFile {
@@ -141,9 +141,9 @@ export class Story {
       if (kind !== 'control') continue;
       formatting = applyWord(formatting, token);
       // What stands before a paragraph's own properties must not be moved behind them.
-      if (ENDS_PARAGRAPH.test(word) || (word === 'pard' && !plainText(draft.pieces))) {
+      if (ENDS_PARAGRAPH.test(word) || word === 'fldrslt' || (word === 'pard' && !plainText(draft.pieces))) {
         yield [draft, token.start];
-        if (word !== 'pard' && !word.endsWith('row')) this.#count++;
+        if (word === 'par' || word.endsWith('cell')) this.#count++;
         draft = new Draft();
       }
       const turned = this.#direction.replace(token);
@@ -192,25 +192,40 @@ export class Story {
     return group.end;
   }
 
+  #hasParagraphs({ start, end }: Range): boolean {
+    const { rtf } = this.#file;
+    for (let at = start; at < end; ) {
+      const token = tokenAt(rtf, at);
+      if (ENDS_PARAGRAPH.test(token.word)) return true;
+      const head = token.kind === 'open' ? headOf(rtf, at) : undefined;
+      at = (head && this.#file.classify(head.word, head.isOptional) ? groupAt(rtf, at) : token).end;
+    }
+    return false;
+  }
+
   /** A field whose result has paragraphs, such as a table of contents, is read as running text instead. */
   #readField(field: Group, formatting: Formatting, draft: Draft): number | undefined {
     const { rtf, job, formatter } = this.#file;
     const parts = [...groupsIn(rtf, field.content)];
     const [instruction, result] = ['fldinst', 'fldrslt'].map((name) => parts.find(({ word }) => word === name));
-    if (result && tokensIn(rtf, result.content).some(({ word }) => ENDS_PARAGRAPH.test(word))) return undefined;
+    if (result && this.#hasParagraphs(result.content)) return undefined;
     const { note, showsProse } = describeField(instruction ? asciiIn(rtf, instruction.content) : '');
     const drafts = result ? Array.from(this.#paragraphs(result.content, formatting), ([each]) => each) : [];
     const pieces = drafts.flatMap((each) => each.pieces);
     const opening = formatter.open(formatting);
+    const asItIs = withEdits(
+      field,
+      drafts.flatMap(({ edits }) => edits),
+    );
     if (result && showsProse && hasLetters(plainText(pieces))) {
       const before = { start: field.start, end: result.content.start };
       const after = { start: result.content.end, end: field.end };
       const wrap = (content: Out[], isRepeat: boolean): Out[] =>
         isRepeat && note !== 'link' ? content : [opening, before, ...content, after, '}'];
-      draft.add(field, { pieces, note, wrap });
+      draft.add(field, { pieces, note, wrap }, asItIs);
     } else {
       remarkOnField(job, plainText(pieces), this.#here);
-      draft.add(field, { content: [opening, { start: field.start, end: field.end }, '}'], note, role: 'word' });
+      draft.add(field, { content: [opening, ...asItIs, '}'], note, role: 'word' }, asItIs);
     }
     return field.end;
   }

@@ -7,6 +7,7 @@ export interface Element {
   name: string;
   /** The start tag as it will be written. */
   tag: string;
+  endTag?: string;
   attributes: Record<string, string>;
   children: Node[];
   scope: Scope;
@@ -138,7 +139,7 @@ export function toXml(node: Node): string {
   const { tag, children, before = '' } = node;
   const isEmptyTag = tag.endsWith('/>');
   if (isEmptyTag && children.length === 0) return before + tag;
-  const end = `</${tag.slice(1, tag.search(/[\s/>]/))}>`;
+  const end = node.endTag || `</${tag.slice(1, tag.search(/[\s/>]/))}>`;
   return before + (isEmptyTag ? `${tag.slice(0, -2)}>` : tag) + children.map(toXml).join('') + end;
 }
 

@@ -143,6 +143,7 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
   });
   parser.on('closetag', ({ isSelfClosing }) => {
     const tag = isSelfClosing ? '' : takeTag();
+    if (open) open.endTag = tag;
     if (!tree) output?.write(tag, false);
     else if (tree === open) {
       visit(tree);
