@@ -6,7 +6,7 @@ import { splitAt } from '../../message/pattern.ts';
 import type { Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, toPassage } from '../inline.ts';
 import { type Copy, holdsWords, type Inline, type Piece, peel, plainText, type Range, toSpans } from './pieces.ts';
-import { ADDRESS } from './prose.ts';
+import { ADDRESS, PATH } from './prose.ts';
 
 export type Translations = readonly (Message | undefined)[];
 
@@ -86,7 +86,8 @@ export class Draft {
 
   #offer(spans: Inline[], location: string, hidden: RegExp): Translated<Inline[]> | undefined {
     const shown = protect(spans, hidden);
-    if (!hasWords(shown)) return undefined;
+    if (!hasWords(shown) || (shown.length === 1 && typeof shown[0] === 'string' && PATH.test(shown[0])))
+      return undefined;
     const passage = toPassage(shown, location);
     const index = this.findings.passages.push(passage) - 1;
     if (index >= LIMITS.documentPassages)

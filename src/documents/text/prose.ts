@@ -5,6 +5,9 @@ const EMAIL_SOURCE = String.raw`(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+`;
 
 export const ADDRESS = new RegExp(`${URL_SOURCE}|${EMAIL_SOURCE}`, 'g');
 
+/** A file or a folder, as in a drawing of a tree. */
+export const PATH = /^(?=[\w./@~[\]-]{2,200}$)(?:\.{0,2}\/.*|.*\/|.*\w\.[a-z][a-z\d]{1,4})$/;
+
 /** The tags of Liquid, Jinja, Handlebars, Hugo and their kin. */
 export const TEMPLATE_TAG = /\{\{(?:(?!\{\{)[^]){0,1000}?\}\}\}?|\{%(?:(?!\{%)[^]){0,1000}?%\}/g;
 

@@ -27,6 +27,8 @@ export interface Vocabulary {
   special?(node: Node, scope: Scope): Piece[] | undefined;
   escape?(text: string): string;
   hidden?: RegExp;
+  /** The draft's text, where something of an outer format had to be blanked out of it. */
+  text?: string;
 }
 
 export interface Scope {
@@ -71,8 +73,7 @@ const isBreak = (piece: Piece): boolean => !isWords(piece) && piece.kind === BRE
 const isLineBreak = (piece: Piece | undefined): boolean => !!piece && !isWords(piece) && piece.kind === 'br';
 
 export function readFlow(draft: Draft, root: Node, vocabulary: Vocabulary, scope: Scope = { translates: true }): void {
-  const { text } = draft;
-  const { escape = escapeText, hidden } = vocabulary;
+  const { text = draft.text, escape = escapeText, hidden } = vocabulary;
   const write = (spans: Inline[], copy: Copy): string =>
     render(unnest(spans, isControl), copy, (each) => escape(collapseSpace(each)));
   const writeSpaced = (spans: Inline[], copy: Copy): string => render(unnest(spans, isControl), copy, escape);

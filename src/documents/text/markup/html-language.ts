@@ -1,11 +1,10 @@
 // Says, wherever a page states its language and direction, what they are now.
-import { baseLanguage, describeLanguage } from '../../../message/languages.ts';
+import { baseLanguage } from '../../../message/languages.ts';
 import type { Draft } from '../draft.ts';
+import { directionOf } from '../language.ts';
 import { type Attributes, attributesAt, isElement, type Node, setAttribute } from './tree.ts';
 
 const QUOTED_PHRASE_CHARACTERS = 60;
-
-export const directionOf = (lang: string): 'rtl' | 'ltr' => (describeLanguage(lang).rtl ? 'rtl' : 'ltr');
 
 export class PageLanguage {
   readonly #draft: Draft;

@@ -1,11 +1,12 @@
 import { decodeHTML } from 'entities';
 import type { Draft } from '../draft.ts';
+import { directionOf } from '../language.ts';
 import { collapseSpace, type Piece, type Range } from '../pieces.ts';
 import { ADDRESS_OR_VARIABLE } from '../prose.ts';
 import type { TextReader } from '../text-format.ts';
 import { readFlow, type Scope, type Vocabulary } from './flow.ts';
 import { addProseAttributes, scopeOf } from './html-attributes.ts';
-import { directionOf, PageLanguage } from './html-language.ts';
+import { PageLanguage } from './html-language.ts';
 import { parseHtml } from './parse-html.ts';
 import { parseXml, xmlCharsetAt } from './parse-xml.ts';
 import { attributesAt, descendants, eachPart, escapeText, localName, type Node, quoteAttribute } from './tree.ts';
@@ -24,17 +25,14 @@ const RAW_ELEMENTS = new Set(['iframe', 'noframes', 'noembed']);
 export const looksLikeHtml = (text: string): boolean =>
   /<\/(?:a|b|i|u|p|em|strong|span|div|li|h[1-6]|code|td|small|su[bp])>|<(?:br|p|img|hr)\b[^<>]*>/i.test(text);
 
-interface Page {
+interface Page extends Pick<Vocabulary, 'text' | 'hidden'> {
   isXml?: boolean;
   language?: PageLanguage;
-  escape?: (text: string) => string;
-  hidden?: RegExp;
 }
 
 /** Finds the passages of a page or of a piece of one. */
-export function readHtml(draft: Draft, root: Node, page: Page = {}, outer?: Scope): void {
-  const { text } = draft;
-  const { isXml = false, language } = page;
+export function readHtml(draft: Draft, root: Node, page: Page): void {
+  const { text = draft.text, isXml = false, language, hidden } = page;
   // A custom element is most often a word or an icon; one that holds paragraphs is cut at them anyway.
   const isBlock = ({ name }: Node): boolean => !INLINE.has(localName(name)) && !name.includes('-');
   const contentOf = (node: Node): string => text.slice(node.open, node.close);
@@ -94,8 +92,8 @@ export function readHtml(draft: Draft, root: Node, page: Page = {}, outer?: Scop
   }
 
   const escapeSpaces = (each: string): string => escapeText(each).replaceAll('\xa0', isXml ? '&#160;' : '&nbsp;');
-  const vocabulary: Vocabulary = { isBlock, enter, special, escape: page.escape ?? escapeSpaces, hidden: page.hidden };
-  readFlow(draft, root, vocabulary, outer);
+  const vocabulary: Vocabulary = { isBlock, enter, special, escape: escapeSpaces, hidden, text };
+  readFlow(draft, root, vocabulary);
 }
 
 /** For the HTML that a value of another format holds. `write` gets all of it, translated. */

@@ -1,0 +1,157 @@
+import { Buffer } from 'node:buffer';
+import { McpInputError } from '../../errors.ts';
+import { LIMITS, tooLarge } from '../../limits.ts';
+import { located, toTextFile } from '../../repo/files.ts';
+import { type Archive, openArchive, type Packed, pack } from '../archive.ts';
+import type { DocumentOptions, OpenDocument, Passage, Remark } from '../document.ts';
+import type { Draft } from './draft.ts';
+import { directionOf } from './language.ts';
+import { addHtmlValue, looksLikeHtml, xhtmlReader } from './markup/html.ts';
+import { addAttribute } from './markup/html-attributes.ts';
+import { parseXml, xmlCharsetAt } from './markup/parse-xml.ts';
+import { attributesAt, descendants, isElement, localName, type Node, setAttribute } from './markup/tree.ts';
+import { valueOf } from './markup/xml.ts';
+import { openText, type TextReader } from './text-format.ts';
+
+const FONT_OBFUSCATION = new Set(['http://www.idpf.org/2008/embedding', 'http://ns.adobe.com/pdf/enc#RC']);
+const PROSE_METADATA = /^(?:title|description|subject)$/;
+const PROSE_PROPERTY =
+  /^(?:dcterms:(?:title|alternative|description|abstract)|belongs-to-collection|schema:accessibilitySummary|\w+:(?:long-description|subject))$/;
+
+type Fields = (name: string) => string;
+
+/** The attributes of each element of an XML entry, by the element's name. */
+function elementsOf(archive: Archive, path: string, book: string): (name: string) => Fields[] {
+  const label = `${book}/${path}`;
+  const { text } = toTextFile(label, archive.read(path));
+  const nodes = descendants(located(label, text, () => parseXml(text))).toArray();
+  return (name) =>
+    nodes
+      .filter((node) => localName(node.name) === name)
+      .map(({ start }) => attributesAt(text, start))
+      .map((attributes) => (field) => attributes.get(field)?.value ?? '');
+}
+
+function assertNoDrm(archive: Archive, book: string): void {
+  if (!archive.has('META-INF/encryption.xml')) return;
+  const methods = elementsOf(archive, 'META-INF/encryption.xml', book)('EncryptionMethod');
+  if (methods.every((method) => FONT_OBFUSCATION.has(method('algorithm')))) return;
+  throw new McpInputError(`${book} is encrypted with DRM.`, {
+    hints: ['Upload a copy that has no DRM, such as the publisher’s own.'],
+  });
+}
+
+function addContent(draft: Draft, node: Node): void {
+  const found = valueOf(draft.text, node);
+  if (!found) draft.remark(node.start, `This <${node.name}> holds markup, and is not translated.`);
+  else if (looksLikeHtml(found.value)) addHtmlValue(draft, found.range, found.value, found.write);
+  else draft.addValue(found.range, found.value, found.write);
+}
+
+/** The package document and the NCX. */
+function readMetadata(draft: Draft, { targetLang }: DocumentOptions): void {
+  const { text } = draft;
+  const direction = directionOf(targetLang);
+  let isVersion3 = false;
+  let hasLanguage = false;
+  for (const node of descendants(parseXml(text)).filter(isElement)) {
+    const name = localName(node.name);
+    const attributes = attributesAt(text, node.start);
+    const set = (attribute: string, value: string): void => setAttribute(draft, node.start, attribute, value);
+    const setDirection = (attribute: string): void => {
+      if (attributes.has(attribute) || (isVersion3 && direction === 'rtl')) set(attribute, direction);
+    };
+    const isProse =
+      PROSE_METADATA.test(name.toLowerCase()) ||
+      name === 'text' ||
+      PROSE_PROPERTY.test(attributes.get('property')?.value ?? '');
+    if (name === 'package') isVersion3 = !/^[12]/.test(attributes.get('version')?.value ?? '2');
+    if (name === 'ncx' || (attributes.has('xml:lang') && (isProse || /^(?:package|navLabel|docTitle)$/.test(name))))
+      set('xml:lang', targetLang);
+    if (name === 'package' || (attributes.has('dir') && (isProse || name === 'ncx'))) setDirection('dir');
+    if (name === 'spine') setDirection('page-progression-direction');
+    if (isProse) addContent(draft, node);
+    const title = name === 'reference' && attributes.get('title');
+    if (title) addAttribute(draft, title);
+    if (name.toLowerCase() === 'language' && !hasLanguage && node.open < node.close) {
+      hasLanguage = true;
+      draft.edit({ start: node.open, end: node.close }, () => targetLang);
+    }
+  }
+}
+
+const METADATA: TextReader = { read: readMetadata, megabytes: 4, charsetAt: xmlCharsetAt };
+
+function resolve(href: string, base: string): string {
+  const path = URL.parse(href, `book:/${base.split('/').map(encodeURIComponent).join('/')}`)?.pathname.slice(1) ?? href;
+  return new URLSearchParams(`=${path.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? path;
+}
+
+/** The entries that hold text, in reading order. */
+function findParts(archive: Archive, book: string, remarks: Remark[]): Map<string, TextReader> {
+  const parts = new Map<string, TextReader>();
+  const packages = elementsOf(archive, 'META-INF/container.xml', book)('rootfile').map((fields) => fields('full-path'));
+  for (const path of packages.filter((each) => !each.endsWith('.pdf'))) {
+    parts.set(path, METADATA);
+    const elements = elementsOf(archive, path, book);
+    const order = new Map(elements('itemref').map((fields, index) => [fields('idref'), index]));
+    const rank = (item: Fields): number => order.get(item('id')) ?? order.size;
+    for (const item of elements('item').sort((a, b) => rank(a) - rank(b))) {
+      const location = resolve(item('href'), path);
+      const type = item('media-type');
+      const remark = (reason: string): number => remarks.push({ location, reason });
+      const reader = /html$|xhtml\+xml$/.test(type) ? xhtmlReader : type.includes('dtbncx') ? METADATA : undefined;
+      if (!archive.has(location)) {
+        if (reader) remark('The book lists this file, but does not hold it.');
+      } else if (reader) parts.set(location, reader);
+      else if (type.includes('smil')) remark('The narration stays in the source language.');
+      else if (order.has(item('id'))) remark(`A page of the type ${type} is not translated.`);
+      else if (
+        type === 'text/css' &&
+        /writing-mode\s*:\s*vertical/.test(new TextDecoder().decode(archive.read(location)))
+      )
+        remark('This style sheet sets text vertically, which few languages suit.');
+    }
+  }
+  if (parts.size === 0) throw new McpInputError(`${book} is damaged: its container names no package document.`);
+  return parts;
+}
+
+export function openEpub(bytes: Uint8Array, options: DocumentOptions): OpenDocument {
+  const book = options.name;
+  const archive = openArchive(bytes, book);
+  assertNoDrm(archive, book);
+  const passages: Passage[] = [];
+  const remarks: Remark[] = [];
+  let characters = 0;
+  // A part is read again to be written, so that only one is in memory at a time.
+  const parts = Array.from(findParts(archive, book, remarks), ([path, reader]) => {
+    const open = (): OpenDocument => openText(archive.read(path), { ...options, name: `${book}/${path}` }, reader);
+    const part = open();
+    const first = passages.length;
+    for (const passage of part.passages) {
+      // A copy, since a slice would keep its whole chapter alive.
+      const source = structuredClone(passage.source);
+      characters += String(source).length;
+      passages.push({ ...passage, source, location: `${path}, ${passage.location}` });
+    }
+    for (const { location, reason } of part.remarks) remarks.push({ location: `${path}, ${location}`, reason });
+    if (passages.length > LIMITS.documentPassages)
+      throw tooLarge(book, `${LIMITS.documentPassages} passages`, 'Split the book.');
+    if (characters > LIMITS.documentCharacters)
+      throw tooLarge(book, `${LIMITS.documentCharacters} characters`, 'Split the book.');
+    return { path, open, first, end: passages.length };
+  });
+  return {
+    passages,
+    remarks,
+    async build(translations) {
+      const changes = new Map<string, Packed>();
+      for (const { path, open, first, end } of parts) {
+        const { chunks } = await open().build(translations.slice(first, end));
+        changes.set(path, pack(Buffer.concat(chunks)));
+      }
+      return { chunks: archive.rewrite(changes), remarks: [] };
+    },
+  };
+}

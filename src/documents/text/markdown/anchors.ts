@@ -1,0 +1,87 @@
+// A heading's anchor is made from its words, so links to it must follow its translation.
+import GithubSlugger from 'github-slugger';
+import type { Draft, Translations } from '../draft.ts';
+import type { Range } from '../pieces.ts';
+
+interface Heading {
+  slug: string;
+  source: string;
+  translated(translations: Translations): string | undefined;
+}
+
+/** Renderers differ in what they make of punctuation and accents. */
+const loosely = (slug: string): string =>
+  slug
+    .normalize('NFD')
+    .replace(/[^\p{L}\d]/gu, '')
+    .toLowerCase();
+
+const decodeFragment = (fragment: string): string =>
+  fragment.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get('') ?? run);
+
+export class Anchors {
+  readonly #draft: Draft;
+  readonly #fileName: string;
+  readonly #keepsAll: boolean;
+  readonly #slugger = new GithubSlugger();
+  readonly #headings: Heading[] = [];
+  readonly #slugs = new Set<string>();
+  /** By their loose spelling. */
+  readonly #fragments = new Map<string, Set<string>>();
+  readonly #renamed = new WeakMap<Translations, Map<string, string>>();
+  #ids: Set<string> | undefined;
+
+  constructor(draft: Draft, name: string, keepsAll: boolean) {
+    this.#draft = draft;
+    this.#fileName = name.slice(name.lastIndexOf('/') + 1);
+    this.#keepsAll = keepsAll;
+  }
+
+  /** Gives the anchors to write after the heading's translation: those that no rewritten link can do without. */
+  addHeading(source: string, translated: Heading['translated']): (translations: Translations) => string {
+    const slug = this.#slugger.slug(source.trim());
+    this.#headings.push({ slug, source, translated });
+    this.#slugs.add(slug);
+    return (translations) => {
+      if (this.#newSlugs(translations).get(slug) === slug) return '';
+      this.#ids ??= new Set(Array.from(this.#draft.text.matchAll(/\b(?:id|name)=["']([^"']*)/g), ([, id = '']) => id));
+      const others = [...(this.#fragments.get(loosely(slug)) ?? [])].filter(
+        (each) => !this.#slugs.has(each.toLowerCase()),
+      );
+      return [...(this.#keepsAll && slug ? [slug] : []), ...others]
+        .filter((id) => /^[\p{L}\p{M}\d_.-]+$/u.test(id) && !this.#ids?.has(id))
+        .map((id) => `<a id="${id}"></a>`)
+        .join('');
+    };
+  }
+
+  /** `range` holds an address, with or without quotes or angle brackets. */
+  addLink({ start, end }: Range): void {
+    const [, lead = '', path = '', written = ''] =
+      /^(["'<]?([^#]*)#)([^"'>]+)/.exec(this.#draft.text.slice(start, end)) ?? [];
+    if (!written || (path && path.replace(/^\.\//, '') !== this.#fileName)) return;
+    const fragment = decodeFragment(written);
+    const loose = loosely(fragment);
+    this.#fragments.set(loose, (this.#fragments.get(loose) ?? new Set<string>()).add(fragment));
+    const from = start + lead.length;
+    this.#draft.edit({ start: from, end: from + written.length }, ({ translations }) => {
+      const slug = this.#newSlugs(translations).get(fragment.toLowerCase());
+      return slug && slug !== fragment.toLowerCase() ? slug : undefined;
+    });
+  }
+
+  #newSlugs(translations: Translations): Map<string, string> {
+    let renamed = this.#renamed.get(translations);
+    if (!renamed) {
+      const slugger = new GithubSlugger();
+      renamed = new Map(
+        this.#headings.map(({ slug, source, translated }) => [
+          slug,
+          slugger.slug((translated(translations) ?? source).trim()),
+        ]),
+      );
+      this.#renamed.set(translations, renamed);
+    }
+    return renamed;
+  }
+}

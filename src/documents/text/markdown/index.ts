@@ -1,0 +1,131 @@
+import { applySplices } from '../../../formats/shared/splices.ts';
+import type { DocumentOptions } from '../../document.ts';
+import type { Draft } from '../draft.ts';
+import { matchAt } from '../lines.ts';
+import {
+  collapseSpace,
+  holdsWords,
+  type Inline,
+  isWords,
+  KEPT,
+  type Markup,
+  type Piece,
+  plainText,
+  type Range,
+  toSpans,
+  trimRange,
+} from '../pieces.ts';
+import type { TextReader } from '../text-format.ts';
+import { Anchors } from './anchors.ts';
+import { readFrontMatter } from './front-matter.ts';
+import { type Page, piecesOf, rangeOf, readDestination, type SyntaxNode } from './inline.ts';
+import { IMPORT, markdownParser } from './syntax.ts';
+import { Tags } from './tags.ts';
+import { labelOf, normalizeLabel, type Place, writeMarkdown } from './write.ts';
+
+/** Cuts at the tags of blocks, and between the links of a menu. */
+function addText(page: Page, pieces: readonly Piece[], place: Place): void {
+  const { draft, dialect, tags } = page;
+  const add = (part: readonly Piece[]): void => {
+    const worded = part.filter(holdsWords);
+    if (worded.length > 1 && worded.every((piece) => !isWords(piece) && piece.note === 'link'))
+      for (const link of worded) add([link]);
+    else draft.addParagraph(part, (spans, copy) => writeMarkdown(spans, copy, draft.text, place, dialect));
+  };
+  let first = 0;
+  pieces.forEach((piece, index) => {
+    if (isWords(piece) || !tags.isBlock(piece)) return;
+    add(pieces.slice(first, index));
+    first = index + 1;
+    if (piece.inner) addText(page, piece.inner.pieces, place);
+  });
+  add(pieces.slice(first));
+}
+
+function addHeading(page: Page, node: SyntaxNode): void {
+  const { draft, dialect, anchors } = page;
+  const isSetext = node.name.startsWith('Setext');
+  const marks = node.getChildren('HeaderMark');
+  const start = isSetext ? node.from : (marks[0]?.to ?? node.from);
+  const end = isSetext ? draft.text.lastIndexOf('\n', marks[0]?.from) : (marks[1]?.from ?? node.to);
+  const range = trimRange(draft.text, { start, end });
+  const place = isSetext ? 'paragraph' : 'heading';
+  const pieces = piecesOf(page, node, range, place);
+  const shown = ({ start, end, kind, isWord }: Markup): string =>
+    kind === KEPT ? ' ' : isWord ? draft.text.slice(start, end).replace(/(?<=\])[([].*|<\/?\w+>|^_+|_+$/g, '') : '';
+  const textOf = (spans: Inline[] | undefined): string | undefined => spans && collapseSpace(plainText(spans, shown));
+  const translated = draft.paragraph(pieces);
+  const hasId = pieces.some(
+    (piece) => !isWords(piece) && piece.kind === 'Attributes' && draft.text.slice(piece.start, piece.end).includes('#'),
+  );
+  const keptAnchors = hasId
+    ? undefined
+    : anchors.addHeading(textOf(toSpans(pieces)) ?? '', (translations) => textOf(translated?.(translations)));
+  if (!translated) return;
+  draft.edit(range, ({ translations, copy }) => {
+    const spans = translated(translations);
+    return spans && writeMarkdown(spans, copy, draft.text, place, dialect) + (keptAnchors?.(translations) ?? '');
+  });
+}
+
+function readBlocks(page: Page, parent: SyntaxNode, unquoted: () => string): void {
+  const { draft, tags } = page;
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    const { name } = node;
+    const addInline = (block: SyntaxNode, range: Range, place: Place): void => {
+      if (!tags.isMuted(range.start)) addText(page, piecesOf(page, block, trimRange(draft.text, range), place), place);
+    };
+    if (name === 'Paragraph') addInline(node, rangeOf(node), 'paragraph');
+    else if (name === 'Task') addInline(node, { start: node.from + '[ ]'.length, end: node.to }, 'paragraph');
+    else if (name === 'TableCell') addInline(node, rangeOf(node), 'cell');
+    else if (name === 'Title') addInline(node, rangeOf(node), draft.text[node.from - 1] === '"' ? 'title' : 'label');
+    else if (name === 'LinkReference') readDestination(page, node, node.from);
+    else if (name === 'Jsx') tags.read(rangeOf(node), true);
+    else if (name === 'HTMLBlock') tags.readBlock(unquoted(), rangeOf(node));
+    else if (name.includes('Heading')) {
+      if (!tags.isMuted(node.from)) addHeading(page, node);
+    } else if (name !== 'FencedCode') readBlocks(page, node, unquoted);
+    else if (
+      matchAt(/[`~]+ ?(?:\{(?:note|warning|tip|important|admonition|seealso)\}|mermaid)/y, draft.text, node.from)
+    )
+      draft.remark(node.from, 'The text in a fenced directive or diagram is not translated.');
+  }
+}
+
+function read(draft: Draft, options: DocumentOptions & { keepsAnchors?: boolean }, isMdx: boolean): void {
+  const bodyStart = readFrontMatter(draft, options.targetLang);
+  const text = '\n'.repeat(bodyStart) + draft.text.slice(bodyStart);
+  let parser = markdownParser(text, isMdx);
+  let tree = parser.parse(text);
+  // Docusaurus reads .md files as MDX, which their imports show.
+  if (!isMdx && tree.topNode.getChildren('Paragraph').some(({ from }) => matchAt(IMPORT, text, from))) {
+    isMdx = true;
+    parser = markdownParser(text, isMdx);
+    tree = parser.parse(text);
+  }
+  const labels = new Set<string>();
+  const quoteMarks: Range[] = [];
+  tree.iterate({
+    enter({ name, node }) {
+      const label = name === 'LinkReference' && node.getChild('LinkLabel');
+      if (label) labels.add(normalizeLabel(labelOf(text, { start: label.from + 1, end: label.to - 1 })));
+      if (name === 'HTMLBlock') for (const mark of node.getChildren('QuoteMark')) quoteMarks.push(rangeOf(mark));
+      return name !== 'Paragraph' && name !== 'Table';
+    },
+  });
+  let unquoted: string | undefined;
+  const anchors = new Anchors(draft, options.name, options.keepsAnchors ?? false);
+  const page = { draft, anchors, tags: new Tags(draft, anchors), dialect: { parser, isMdx, labels } };
+  readBlocks(
+    page,
+    tree.topNode,
+    () =>
+      (unquoted ??= applySplices(
+        text,
+        quoteMarks.map((mark) => ({ ...mark, text: ' ' })),
+      )),
+  );
+}
+
+export const reader: TextReader = { read: (draft, options) => read(draft, options, false), megabytes: 4 };
+export const mdxReader: TextReader = { read: (draft, options) => read(draft, options, true), megabytes: 4 };

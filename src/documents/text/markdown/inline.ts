@@ -1,0 +1,141 @@
+import type { MarkdownParser } from '@lezer/markdown';
+import { decodeHTML } from 'entities';
+import type { Draft } from '../draft.ts';
+import { matchAt } from '../lines.ts';
+import { writable } from '../markup/tree.ts';
+import {
+  collapseSpace,
+  holdsWords,
+  isWords,
+  type Markup,
+  type Piece,
+  pairUp,
+  pushWords,
+  type Range,
+  wordMark,
+} from '../pieces.ts';
+import { classify } from '../prose.ts';
+import type { Anchors } from './anchors.ts';
+import type { Tags } from './tags.ts';
+import { type Dialect, labelOf, normalizeLabel, type Place, writeMarkdown } from './write.ts';
+
+export type SyntaxNode = ReturnType<MarkdownParser['parse']>['topNode'];
+
+export interface Page {
+  draft: Draft;
+  dialect: Dialect;
+  anchors: Anchors;
+  tags: Tags;
+}
+
+const EMPHASIS_NOTES = new Map(
+  Object.entries({ Emphasis: 'italic', StrongEmphasis: 'bold', Strikethrough: 'struck out' }),
+);
+
+export const rangeOf = ({ from, to }: SyntaxNode): Range => ({ start: from, end: to });
+
+/** The address and the title of a link, an image or a definition. */
+export function readDestination({ draft, anchors }: Page, node: SyntaxNode, from: number): void {
+  const address = node.getChildren('URL').find((child) => child.from >= from);
+  if (address) anchors.addLink(rangeOf(address));
+  const title = node.getChild('LinkTitle');
+  if (!title) return;
+  const inside = labelOf(draft.text, { start: title.from + 1, end: title.to - 1 });
+  const value = decodeHTML(inside.replace(/\\([!-/:-@[-`{-~])/g, '$1'));
+  if (classify(value) === 'data') return;
+  draft.addValue(
+    rangeOf(title),
+    value,
+    (text) => `"${collapseSpace(writable(text)).replace(/["\\|]|&(?=#?\w+;)/g, '\\$&')}"`,
+  );
+}
+
+function around(page: Page, markup: Markup, inner: Range, pieces: Piece[]): Markup {
+  if (pieces.some(holdsWords)) return { ...markup, inner: { ...inner, pieces } };
+  const isShown = pieces.some((piece) => (isWords(piece) ? /\S/.test(piece.text) : piece.isWord));
+  return isShown ? { ...markup, ...wordMark(page.draft.text, markup.start, markup.end, markup.kind) } : markup;
+}
+
+/** Brackets that name no definition are text. */
+function linkPieces(page: Page, node: SyntaxNode, place: Place): Piece[] {
+  const { draft, dialect } = page;
+  const [opening, closing] = node.getChildren('LinkMark');
+  const inner = { start: opening?.to ?? node.from, end: closing?.from ?? node.to };
+  const tail = draft.text.slice(inner.end + 1, node.to);
+  const label = labelOf(draft.text, inner);
+  const isOwnLabel = tail === '' || tail === '[]';
+  const pieces = piecesOf(page, node, inner, place);
+  if (isOwnLabel && !dialect.labels.has(normalizeLabel(label))) {
+    const literal = (start: number, end: number): Piece => ({ start, end, text: draft.text.slice(start, end) });
+    return [literal(node.from, inner.start), ...pieces, literal(inner.end, node.to)];
+  }
+  readDestination(page, node, inner.end);
+  if (node.name === 'Link')
+    return [around(page, { ...rangeOf(node), note: 'link', kind: isOwnLabel ? 'Reference' : 'Link' }, inner, pieces)];
+  if (isOwnLabel)
+    draft.edit(rangeOf(node), ({ copy }) => {
+      const alt = copy(inner.start, inner.end);
+      return alt === draft.text.slice(inner.start, inner.end) ? undefined : `![${alt}][${label}]`;
+    });
+  if (classify(label) !== 'data')
+    draft.addParagraph(pieces, (spans, copy) =>
+      writeMarkdown(spans, copy, draft.text, place === 'cell' ? place : 'label', dialect),
+    );
+  return [{ ...rangeOf(node), note: 'image', kind: 'Image' }];
+}
+
+function childPieces(page: Page, node: SyntaxNode, limit: number, place: Place): Piece[] {
+  const { text } = page.draft;
+  const { name, from: start, to: end } = node;
+  const note = EMPHASIS_NOTES.get(name);
+  if (note) {
+    const inner = { start: node.firstChild?.to ?? start, end: node.lastChild?.from ?? end };
+    return [around(page, { start, end, note, kind: name }, inner, piecesOf(page, node, inner, place))];
+  }
+  switch (name) {
+    case 'QuoteMark':
+      return [{ start, end, text: ' ' }];
+    case 'Escape':
+      return [{ start, end, text: text.charAt(start + 1) }];
+    case 'Entity':
+      return [{ start, end, text: decodeHTML(text.slice(start, end)) }];
+    case 'HardBreak':
+      return [{ start, end: end + (matchAt(/[ \t>]*/y, text, end)?.[0].length ?? 0), note: 'line break', kind: name }];
+    case 'Link':
+    case 'Image':
+      return linkPieces(page, node, place);
+    case 'Footnote':
+    case 'Attributes':
+      return [{ start, end, note: name.toLowerCase(), kind: name }];
+    case 'Jsx':
+    case 'HTMLTag':
+    case 'Comment':
+    case 'ProcessingInstruction':
+      return [page.tags.read({ start, end }, name === 'Jsx', limit)];
+    default:
+      return [wordMark(text, start, end, name)];
+  }
+}
+
+/** The words and marks of `node` that lie in `range`. */
+export function piecesOf(page: Page, node: SyntaxNode, range: Range, place: Place): Piece[] {
+  const { text } = page.draft;
+  const pieces: Piece[] = [];
+  let done = range.start;
+  for (let child = node.firstChild; child && child.from < range.end; child = child.nextSibling) {
+    if (child.from < done) continue;
+    pushWords(pieces, text, { start: done, end: child.from });
+    const last = pieces.at(-1);
+    if (
+      child.name === 'Attributes' &&
+      last &&
+      !isWords(last) &&
+      /^(?:Link|Reference|Image|InlineCode)$/.test(last.kind ?? '')
+    )
+      last.end = child.to;
+    else for (const piece of childPieces(page, child, range.end, place)) pieces.push(piece);
+    done = pieces.at(-1)?.end ?? child.to;
+  }
+  pushWords(pieces, text, { start: done, end: range.end });
+  return pairUp(pieces, (markup) => page.tags.tagOf(markup));
+}

@@ -1,0 +1,240 @@
+// GitHub's Markdown, MDX, and what site generators add to them. Without knowing an admonition or a shortcode, a
+// reader would take it for a paragraph or for code.
+import {
+  type BlockContext,
+  type BlockParser,
+  GFM,
+  type InlineParser,
+  type Line,
+  type MarkdownConfig,
+  type MarkdownParser,
+  parser,
+} from '@lezer/markdown';
+import { FormatError } from '../../../formats/format.ts';
+import { LIMITS } from '../../../limits.ts';
+import { matchAt } from '../lines.ts';
+import { TEMPLATE_TAG } from '../prose.ts';
+import { expressionEnd, jsxTagAt } from './jsx.ts';
+
+const restOf = (line: Line): string => line.text.slice(line.pos);
+
+/** Lines that are markup, but for the title that a group holds. */
+const MARKER_LINES = [
+  /^:{2,}\s*[\w-]+\[(.*)\](?:\{.*\})?\s*$/d,
+  /^:{2,}[^{]*\{.*\btitle="([^"]*)".*\}\s*$/d,
+  /^:{3,}\s*[\w-]+\s+([^{\s].*?)\s*$/d,
+  /^:{3,}|^::[\w-]+/d,
+  /^\[![\w-]+\][+-]?(?:\s+(\S.*?))?\s*$/d,
+  /^\*\[[^\]]+\]:\s*(\S.*?)\s*$/d,
+  /^(?:\{[%{][<%]?(?:(?![%>]\}).)*[%>]\}\}?\s*)+$|^\{:.*\}\s*$|^\[\[?_?toc_?\]\]?\s*$|^--8<--|^<<< /di,
+];
+/** Lines that the indented lines below belong to. */
+const ADMONITION = /^(?:!!!|\?\?\?\+?)\s+[\w -]+?(?:\s+"(.*)")?\s*$|^===[+!]?\s+"(.*)"\s*$/d;
+const DEFINITION = /^\[\^[^\]\s]+\]:[ \t]*|^:[ \t]+(?=\S)/;
+const VERBATIM: [RegExp, RegExp][] = [
+  [/^\$\$(?!.*\$\$)/, /\$\$/],
+  [/^\{%-?\s*(?:highlight|codeblock)\b/, /\{%-?\s*end(?:highlight|codeblock)/],
+  [/^\{\{[<%]\s*(?:highlight|mermaid|code)\b(?!.*\/[>%]\}\})/, /\{\{[<%]\s*\/(?:highlight|mermaid|code)/],
+];
+export const IMPORT = /^import\s+(?:[\w*{][\w\s*{},$]{0,500}\s+from\s+)?['"][^'"\n]+['"];?[ \t]*$/my;
+
+function addTitle(cx: BlockContext, line: Line, match: RegExpExecArray): void {
+  const [start, end] = match.indices?.[1] ?? match.indices?.[2] ?? [];
+  if (start === undefined || end === undefined) return;
+  const from = cx.lineStart + line.pos + start;
+  cx.addElement(cx.elt('Title', from, from + end - start, cx.parser.parseInline(match.input.slice(start, end), from)));
+}
+
+function skipTo(cx: BlockContext, end: number): true {
+  while (cx.lineStart < end && cx.nextLine());
+  return true;
+}
+
+const MARKER_START = /[:[*{<-]/;
+const markerIn = (line: Line): RegExpExecArray | undefined =>
+  MARKER_START.test(line.text.charAt(line.pos)) && line.text.length < 2000
+    ? (MARKER_LINES.map((pattern) => pattern.exec(restOf(line))).find(Boolean) ?? undefined)
+    : undefined;
+
+function extensionBlocks(text: string): BlockParser[] {
+  const unclosed = new Set<RegExp>();
+  return [
+    {
+      name: 'Depth',
+      before: 'LinkReference',
+      parse(cx) {
+        if (cx.depth > 2 * LIMITS.nesting)
+          throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, cx.lineStart);
+        return false;
+      },
+    },
+    {
+      name: 'Verbatim',
+      before: 'FencedCode',
+      parse(cx, line) {
+        const closing = VERBATIM.find(([opening]) => opening.test(restOf(line)))?.[1];
+        if (!closing || unclosed.has(closing)) return false;
+        const start = cx.lineStart + line.pos + 2;
+        const length = text.slice(start).search(closing);
+        if (length < 0) unclosed.add(closing);
+        return length >= 0 && skipTo(cx, start + length + 1);
+      },
+      endLeaf: (_cx, line) => VERBATIM.some(([opening]) => opening.test(restOf(line))),
+    },
+    {
+      name: 'Marker',
+      before: 'FencedCode',
+      parse(cx, line) {
+        const match = markerIn(line);
+        if (match) addTitle(cx, line, match);
+        return !!match && skipTo(cx, cx.lineStart + 1);
+      },
+      endLeaf: (_cx, line) => !!markerIn(line),
+    },
+    {
+      name: 'Container',
+      before: 'FencedCode',
+      parse(cx, line) {
+        const admonition = line.text.length < 2000 ? ADMONITION.exec(restOf(line)) : null;
+        const marker = (admonition ?? DEFINITION.exec(restOf(line)))?.[0];
+        if (!marker) return false;
+        cx.startComposite('Indented', line.pos, marker.startsWith(':') ? marker.length : 4);
+        if (admonition) addTitle(cx, line, admonition);
+        line.moveBase(line.pos + marker.length);
+        return null;
+      },
+      endLeaf: (_cx, line) => DEFINITION.test(restOf(line)),
+    },
+  ];
+}
+
+function patternInline(name: string, first: string, pattern: RegExp): InlineParser {
+  const codes = new Set(Array.from(first, (character) => character.charCodeAt(0)));
+  return {
+    name,
+    before: 'Escape',
+    parse(cx, next, at) {
+      const found = codes.has(next) && matchAt(pattern, cx.text, at - cx.offset)?.[0];
+      return found ? cx.addElement(cx.elt(name, at, at + found.length)) : -1;
+    },
+  };
+}
+
+export const MATH = /\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?![\s$])[^$`]{1,300}(?<![\s\\])\$(?![\w$])/y;
+
+const INLINES = [
+  patternInline('Footnote', '[', /\[\^[^\]\s]{1,100}\]/y),
+  patternInline('Attributes', '{', /\{(?::|\s?[#.][\w-]|\s?[\w-]+=["'\w])[^{}\n]{0,300}\}/y),
+  patternInline('Formula', '$', MATH),
+  // Wiki links, MyST roles, text directives and emoji codes.
+  patternInline(
+    'Name',
+    '[{:',
+    /\[\[[^[\]\n]{1,200}\]\](?![([])|\{[\w:-]+\}`[^`]+`|(?<![\w:]):[a-z][\w+-]{0,60}(?::(?![\w:])|\[[^[\]\n]*\](?![([])(?:\{[^{}\n]*\})?)/y,
+  ),
+  {
+    // The parser takes every bracket for a link, and would give up the real link around it.
+    name: 'Brackets',
+    before: 'Link',
+    parse(cx, next, at) {
+      const found = next === 91 && matchAt(/\[[^[\]*_`<\\&\n]{0,100}\](?![([])/y, cx.text, at - cx.offset)?.[0];
+      return found && cx.hasOpenLink ? at + found.length : -1;
+    },
+  } satisfies InlineParser,
+];
+
+const COMMENT = /<!--(?:(?!<!--)[^])*?-->/y;
+
+function jsxEnd(text: string, start: number, offset = 0): number | undefined {
+  if (text[start] === '{') return expressionEnd(text, start, offset);
+  const comment = matchAt(COMMENT, text, start);
+  return comment ? start + comment[0].length : jsxTagAt(text, start, offset)?.end;
+}
+
+/** The tags and expressions of a line that holds nothing else. */
+function flowAt(text: string, start: number): [number, number][] | undefined {
+  const parts: [number, number][] = [];
+  for (let at = start; at < text.length && text[at] !== '\n'; ) {
+    const end = jsxEnd(text, at);
+    if (end === undefined) return undefined;
+    parts.push([at, end]);
+    at = end + (matchAt(/[ \t]*/y, text, end)?.[0].length ?? 0);
+  }
+  return parts;
+}
+
+/** A statement ends at the first blank line outside its brackets. */
+function scriptEnd(text: string, start: number): number {
+  const token = /\{|\n[ \t]*\n(?![ \t\])])/g;
+  token.lastIndex = start;
+  for (let match = token.exec(text); match; match = token.exec(text)) {
+    if (match[0] !== '{') return match.index;
+    token.lastIndex = expressionEnd(text, match.index);
+  }
+  return text.length;
+}
+
+const mdx = (text: string): MarkdownConfig => ({
+  remove: ['IndentedCode', 'HTMLBlock'],
+  parseBlock: [
+    {
+      // MDX has no indented code: indentation only follows the nesting of its tags.
+      name: 'Indentation',
+      before: 'Verbatim',
+      parse(cx, line) {
+        if (line.indent < line.baseIndent + 4 || line.pos === line.text.length) return false;
+        cx.startComposite('Indented', line.basePos, line.indent - line.baseIndent);
+        line.moveBaseColumn(line.indent);
+        return null;
+      },
+    },
+    {
+      name: 'Flow',
+      after: 'Container',
+      parse(cx, line) {
+        const start = cx.lineStart + line.pos;
+        const isScript = line.pos === 0 && /^(?:import|export)\s/.test(line.text);
+        const parts = isScript ? [[start, scriptEnd(text, start)] as const] : flowAt(text, start);
+        const end = parts?.at(-1)?.[1];
+        for (const [from, to] of parts ?? []) cx.addElement(cx.elt('Jsx', from, to));
+        return end !== undefined && skipTo(cx, end);
+      },
+      endLeaf: (cx, line) => line.next === 60 && !!flowAt(text, cx.lineStart + line.pos),
+    },
+  ],
+  parseInline: [
+    {
+      name: 'Jsx',
+      before: 'HTMLTag',
+      parse(cx, next, at) {
+        const end = next === 60 || next === 123 ? jsxEnd(cx.text, at - cx.offset, cx.offset) : undefined;
+        return end === undefined ? -1 : cx.addElement(cx.elt('Jsx', at, cx.offset + end));
+      },
+    },
+  ],
+});
+
+/** The parser looks ahead in `text`, so it is for that text alone. */
+export function markdownParser(text: string, isMdx: boolean): MarkdownParser {
+  const common: MarkdownConfig = {
+    defineNodes: [
+      'Title',
+      'Jsx',
+      'Template',
+      ...INLINES.map(({ name }) => name),
+      {
+        name: 'Indented',
+        block: true,
+        composite(_cx, line, indent) {
+          if (line.next >= 0 && line.indent < line.baseIndent + indent) return false;
+          line.moveBaseColumn(line.baseIndent + indent);
+          return true;
+        },
+      },
+    ],
+    parseBlock: extensionBlocks(text),
+    parseInline: INLINES,
+  };
+  const templates = { parseInline: [patternInline('Template', '{', new RegExp(TEMPLATE_TAG.source, 'y'))] };
+  return parser.configure([GFM, common, isMdx ? mdx(text) : templates]);
+}

@@ -1,0 +1,111 @@
+// The HTML and JSX in a Markdown file.
+import { escapeRegExp } from '../../../formats/shared/splices.ts';
+import type { Draft } from '../draft.ts';
+import { INLINE, readHtml } from '../markup/html.ts';
+import { addAttribute, addProseAttributes, scopeOf } from '../markup/html-attributes.ts';
+import { parseHtml } from '../markup/parse-html.ts';
+import { type Attributes, attributesAt, descendants, isElement } from '../markup/tree.ts';
+import { type Markup, type Range, type Tag, tagNote, wordMark } from '../pieces.ts';
+import { isProseName } from '../prose.ts';
+import type { Anchors } from './anchors.ts';
+import { jsxTagAt } from './jsx.ts';
+
+const SENTENCE_IN_SCRIPT = /["'`>]\s*\p{Lu}\p{Ll}*(?: [\p{L}',]+){2,}/u;
+const VOID = /^(?:br|img|input|wbr|hr|source)$/;
+const OPEN = { translates: true };
+
+export class Tags {
+  readonly #draft: Draft;
+  readonly #anchors: Anchors;
+  /** Where the element ends that is not to be translated. It may hold many Markdown blocks. */
+  #mutedUntil = 0;
+  readonly #neverClosed = new Set<string>();
+
+  constructor(draft: Draft, anchors: Anchors) {
+    this.#draft = draft;
+    this.#anchors = anchors;
+  }
+
+  isMuted(offset: number): boolean {
+    return offset < this.#mutedUntil;
+  }
+
+  tagOf({ start, end, kind }: Markup): Tag | undefined {
+    const { text } = this.#draft;
+    if (text[start] !== '<' || text[end - 2] === '/' || kind === undefined || kind === 'Autolink' || VOID.test(kind))
+      return undefined;
+    return { name: kind, isClosing: text[start + 1] === '/' };
+  }
+
+  /** Whether a tag parts the text around it, as that of a cell does. */
+  isBlock({ start, kind = '' }: Markup): boolean {
+    return this.#draft.text[start] === '<' && /^[a-z\d]+$/.test(kind) && !INLINE.has(kind);
+  }
+
+  /** Reads one tag, comment or script. The mark for an element that is not translated covers all of it, up to `limit`. */
+  read({ start, end }: Range, isJsx: boolean, limit = end): Markup {
+    const { text } = this.#draft;
+    const source = text.slice(start, end);
+    const [, slash, written] = /^<(\/?)(?![!?])([^\s/>]*)/.exec(source) ?? [];
+    if (written === undefined) {
+      if (/^(?:<|\{\s*\/\*)/.test(source)) return { start, end, note: 'comment' };
+      this.#noteScript({ start, end });
+      return wordMark(text, start, end);
+    }
+    const kind = isJsx ? written : written.toLowerCase();
+    const markup = { start, end, kind, note: tagNote(kind) };
+    if (slash || this.isMuted(start)) return markup;
+    const jsx = isJsx ? jsxTagAt(text, start) : undefined;
+    const attributes = jsx?.attributes ?? attributesAt(text, start);
+    const scope = scopeOf(kind, attributes, OPEN);
+    this.#addLink(attributes);
+    if (scope.translates && /^[A-Z]/.test(written)) {
+      for (const attribute of attributes.values())
+        if (isProseName(attribute.name)) addAttribute(this.#draft, attribute);
+    } else if (scope.translates) addProseAttributes(this.#draft, kind, attributes);
+    for (const expression of jsx?.expressions ?? []) this.#noteScript(expression);
+    if (this.tagOf(markup) && (scope.isCode || !scope.translates || /^Code(?:Block)?$/.test(kind)))
+      this.#mute(kind, end);
+    if (this.isMuted(end) && this.#mutedUntil <= limit) return wordMark(text, start, this.#mutedUntil, 'code');
+    return /^[A-Z]/.test(written) && source.endsWith('/>') ? { ...markup, isWord: true } : markup;
+  }
+
+  /** `text` is the file without its quote marks. */
+  readBlock(text: string, { start, end }: Range): void {
+    const root = parseHtml(text, { start: Math.min(end, Math.max(start, this.#mutedUntil)), end });
+    readHtml(this.#draft, root, { text });
+    for (const node of descendants(root)) {
+      if (!isElement(node)) continue;
+      const attributes = attributesAt(text, node.start);
+      const scope = scopeOf(node.name, attributes, OPEN);
+      this.#addLink(attributes);
+      if (node.close === end && !VOID.test(node.name) && (scope.isCode || !scope.translates))
+        this.#mute(node.name, node.open);
+    }
+  }
+
+  #addLink(attributes: Attributes): void {
+    const link = attributes.get('href') ?? attributes.get('to');
+    if (link) this.#anchors.addLink(link);
+  }
+
+  #noteScript({ start, end }: Range): void {
+    if (SENTENCE_IN_SCRIPT.test(this.#draft.text.slice(start, end)))
+      this.#draft.remark(start, 'Text inside JavaScript is not translated.');
+  }
+
+  #mute(name: string, from: number): void {
+    if (this.isMuted(from) || this.#neverClosed.has(name)) return;
+    const { text } = this.#draft;
+    const tags = new RegExp(`<(/?)${escapeRegExp(name)}(?:\\s[^<>]*)?(?<!/)>`, 'gi');
+    tags.lastIndex = from;
+    let depth = 1;
+    for (let tag = tags.exec(text); tag; tag = tags.exec(text)) {
+      depth += tag[1] ? -1 : 1;
+      if (depth > 0) continue;
+      this.#mutedUntil = tags.lastIndex;
+      return;
+    }
+    this.#neverClosed.add(name);
+  }
+}

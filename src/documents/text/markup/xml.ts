@@ -1,0 +1,107 @@
+// XML of any schema. An element with text beside its children is a paragraph; one with text alone is a value.
+import { decodeHTML } from 'entities';
+import type { DocumentOptions } from '../../document.ts';
+import type { Draft } from '../draft.ts';
+import { languageSetting } from '../language.ts';
+import { collapseSpace, type Piece, type Range, trimRange } from '../pieces.ts';
+import { ADDRESS_OR_VARIABLE, isProseName } from '../prose.ts';
+import type { TextReader } from '../text-format.ts';
+import { Values } from '../values.ts';
+import { readFlow, type Scope } from './flow.ts';
+import { addAttribute, scopeOf } from './html-attributes.ts';
+import { parseXml, xmlCharsetAt } from './parse-xml.ts';
+import { attributesAt, eachPart, escapeText, isElement, localName, type Node, setAttribute, writable } from './tree.ts';
+
+/** From DocBook, DITA, TEI, JATS and XHTML. */
+const PARAGRAPH = /^(?:p|para|simpara|h[1-6])$/;
+const BLOCK =
+  /^(?:p|para|simpara|h[1-6]|div|[uod]l|li|table|informaltable|\w*list|listitem|fig|figure|codeblock|programlisting|screen|blockquote)$/;
+const CODE =
+  /^(?:programlisting|screen|synopsis|literal|command|filename|filepath|codeph|codeblock|cmdname|varname|function|classname|parameter|envar|option|userinput|computeroutput|monospace)$/;
+const ASIDE = /^(?:footnote|fn|indexterm|note)$/;
+
+const cdata = (text: string): string => `<![CDATA[${writable(text).replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
+
+/** The text of an element that holds nothing else, and how to write another in its place. */
+export function valueOf(
+  text: string,
+  node: Node,
+): { range: Range; value: string; write(text: string): string } | undefined {
+  const range = trimRange(text, { start: node.open, end: node.close });
+  const raw = text.slice(range.start, range.end);
+  const [child] = node.children;
+  if (child?.name === '#cdata' && child.start === range.start && child.end === range.end)
+    return { range, value: raw.slice('<![CDATA['.length, -']]>'.length), write: cdata };
+  if (child || /&(?!amp;|lt;|gt;|quot;|apos;|#)/.test(raw)) return undefined;
+  // Lines that are indented were wrapped to suit the file; others are the value's own.
+  const isWrapped = !/\n(?![ \t]+\S)/.test(raw) && raw.includes('\n');
+  return { range, value: decodeHTML(isWrapped ? collapseSpace(raw) : raw), write: escapeText };
+}
+
+function read(draft: Draft, { targetLang }: DocumentOptions): void {
+  const { text } = draft;
+  const root = parseXml(text);
+  const top = root.children.find(isElement);
+  const rootLang = top && attributesAt(text, top.start).get('xml:lang')?.value;
+  const values = new Values(draft);
+  const inline = new WeakSet<Node>();
+  const isBlock = (node: Node): boolean => !inline.has(node);
+  const settings = new Set(top?.children.flatMap((child) => (child.name === 'channel' ? child.children : [child])));
+
+  function enter(node: Node, parent: Scope): Scope {
+    const name = localName(node.name);
+    const attributes = attributesAt(text, node.start);
+    const scope = scopeOf(name, attributes, parent);
+    if (/^(?:false|no)$/.test(attributes.get('translatable')?.value ?? '')) scope.translates = false;
+    if (attributes.get('xml:space')?.value === 'preserve') scope.keepsSpace = true;
+    if (CODE.test(name) && (name !== 'option' || inline.has(node))) scope.isCode = true;
+
+    let isMixed = inline.has(node) || PARAGRAPH.test(name);
+    const onText = ({ start, end }: Range): void => {
+      isMixed ||= /\S/.test(text.slice(start, end));
+    };
+    if (node.children.length > 0) eachPart(node, onText, () => {});
+    if (isMixed && !ASIDE.test(name))
+      for (const child of node.children) if (!BLOCK.test(localName(child.name))) inline.add(child);
+    if (!scope.translates) return scope;
+
+    for (const [key, attribute] of attributes) {
+      const { value } = attribute;
+      const isOwnLang = key === 'xml:lang' && (!rootLang || rootLang === value || isBlock(node));
+      const setting = isOwnLang ? targetLang : node === top && languageSetting(key, value, targetLang);
+      if (setting) setAttribute(draft, node.start, key, setting);
+      else if (isProseName(attribute.name) || /^\p{Lu}\S*(?: [\p{L}'’,]+){2,}[.!?]?$/u.test(value)) {
+        if (/^[@?$]|^xmlns/.test(value) || !values.isProse(attribute.name, value, attribute.start)) continue;
+        addAttribute(draft, attribute);
+      }
+    }
+    return scope;
+  }
+
+  function special(node: Node, scope: Scope): Piece[] | undefined {
+    const name = localName(node.name);
+    if (!scope.translates) return undefined;
+    if (inline.has(node)) {
+      if (!ASIDE.test(name)) return undefined;
+      for (const child of node.children)
+        if (!BLOCK.test(localName(child.name)) && name !== 'indexterm') inline.add(child);
+      readFlow(draft, node, vocabulary, scope);
+      return [{ start: node.start, end: node.end, note: name }];
+    }
+    const found = valueOf(text, node);
+    if (!found) return undefined;
+    const { range, value, write } = found;
+    const setting = settings.has(node) && languageSetting(name, value, targetLang);
+    const attributes = attributesAt(text, node.start);
+    const key = (attributes.get('name') ?? attributes.get('key'))?.value ?? name;
+    if (setting) draft.edit(range, () => setting);
+    else values.add(PARAGRAPH.test(name) ? 'text' : key, range, value, write);
+    return [];
+  }
+
+  const vocabulary = { isBlock, enter, special, hidden: ADDRESS_OR_VARIABLE };
+  readFlow(draft, root, vocabulary);
+  values.report();
+}
+
+export const reader: TextReader = { read, megabytes: 8, charsetAt: xmlCharsetAt };

@@ -1,0 +1,157 @@
+// A table's cells are small documents. Its columns widen to hold their translations.
+import type { Draft } from '../draft.ts';
+import type { Range } from '../pieces.ts';
+import { columnsOf, hasCombining } from './width.ts';
+
+/** The lines and columns of a cell's inside. The ends are exclusive. */
+interface Box {
+  top: number;
+  bottom: number;
+  left: number;
+  right: number;
+}
+
+type Canvas = string[][];
+
+function gridCells(canvas: Canvas): Box[] {
+  const at = (line: number, column: number): string => canvas[line]?.[column] ?? '';
+  const isAcross = (character: string): boolean => character === '-' || character === '=' || character === '+';
+  const isDown = (character: string): boolean => character === '|' || character === '+';
+  const boxFrom = (top: number, left: number): Box | undefined => {
+    for (let right = left + 1; isAcross(at(top, right)); right++)
+      for (
+        let bottom = top + 1;
+        at(top, right) === '+' && isDown(at(bottom, right)) && isDown(at(bottom, left));
+        bottom++
+      )
+        if (at(bottom, right) === '+' && at(bottom, left) === '+' && canvas[bottom]?.slice(left, right).every(isAcross))
+          return { top: top + 1, bottom, left: left + 1, right };
+    return undefined;
+  };
+  const boxes: Box[] = [];
+  const filledTo: number[] = [];
+  canvas.forEach((line, top) =>
+    line.forEach((character, left) => {
+      const box = character === '+' && (filledTo[left] ?? 0) === top ? boxFrom(top, left) : undefined;
+      if (!box) return;
+      boxes.push(box);
+      for (let column = left; column < box.right; column++) filledTo[column] = box.bottom;
+    }),
+  );
+  return boxes;
+}
+
+function simpleCells(canvas: Canvas): Box[] {
+  const lines = canvas.map((line) => line.join(''));
+  const spansOf = (rule = ''): [number, number][] =>
+    Array.from(rule.matchAll(/[-=]+/g), ({ 0: run, index }) => [index, index + run.length]);
+  const isRule = (line = ''): boolean => /^(?:-[- ]*|=[= ]*)$/.test(line);
+  const columns = spansOf(lines[0]);
+  const startsRow = (index: number): boolean => !!canvas[index]?.slice(0, columns[0]?.[1]).join('').trim();
+  const boxes: Box[] = [];
+  for (let top = 1; top < lines.length; ) {
+    let bottom = top + 1;
+    if (!isRule(lines[top])) {
+      while (bottom < lines.length && !startsRow(bottom)) bottom++;
+      const spans = isRule(lines[bottom]) ? spansOf(lines[bottom]) : columns;
+      for (const [left, right] of spans) boxes.push({ top, bottom, left, right });
+    }
+    top = bottom;
+  }
+  return boxes;
+}
+
+interface Cell extends Box {
+  lines: string[];
+}
+
+function redraw(canvas: Canvas, cells: readonly Cell[], isGrid: boolean): string[] {
+  const padding = isGrid ? 1 : 0;
+  const growth = new Map<number, number>();
+  const moved = (column: number): number =>
+    growth.entries().reduce((sum, [at, by]) => sum + (at <= column ? by : 0), column);
+  for (const { left, right, lines } of cells.toSorted((a, b) => a.right - b.right)) {
+    const needed = lines.reduce((most, line) => Math.max(most, columnsOf(line).length), 0) + padding;
+    growth.set(right, (growth.get(right) ?? 0) + Math.max(0, needed - (moved(right) - moved(left))));
+  }
+  const blank = canvas.map((line) => [...line]);
+  const edge = Math.max(...growth.keys());
+  for (const { top, bottom, left, right } of cells)
+    for (const line of blank.slice(top, bottom)) line.fill(' ', left, !isGrid && right === edge ? undefined : right);
+  const stretched = blank.map((line) =>
+    line.flatMap((character, column) => [
+      character,
+      ...(/[-=]/.test(character) ? character : ' ').repeat(growth.get(column + 1) ?? 0),
+    ]),
+  );
+  for (const { top, left, lines } of cells) {
+    const from = moved(left);
+    lines.forEach((text, index) => {
+      const line = stretched[top + index] ?? [];
+      while (line.length < from) line.push(' ');
+      columnsOf(text).forEach((character, column) => {
+        line[from + column] = character;
+      });
+    });
+  }
+  return stretched.map((line) => line.join('').trimEnd());
+}
+
+/** The same table as a list, if no cell spans another's row or column. */
+function asList(canvas: Canvas, cells: readonly Cell[]): string[] | undefined {
+  const rows = [...Map.groupBy(cells, ({ top }) => top).values()];
+  if (rows.some((row) => row.length !== rows[0]?.length || row.some(({ bottom }) => bottom !== row[0]?.bottom)))
+    return undefined;
+  const rule = canvas.slice(1, -1).findIndex((line) => /^\+?=[=+ ]*$/.test(line.join(''))) + 1;
+  const titles = rows.filter(([cell]) => cell && cell.top < rule).length;
+  const item = ({ lines }: Cell, column: number): string[] => {
+    const indent = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
+    const [first = '', ...rest] = lines
+      .map((line) => line.slice(indent))
+      .join('\n')
+      .trim()
+      .split('\n');
+    return [`   ${column === 0 ? '*' : ' '} - ${first}`, ...rest.map((line) => `       ${line}`)];
+  };
+  return [
+    '.. list-table::',
+    ...(titles ? [`   :header-rows: ${titles}`] : []),
+    '',
+    ...rows.flatMap((row) => row.flatMap(item)),
+  ];
+}
+
+/** `range` starts at the top border, which stands in `column`. */
+export function addTable(draft: Draft, range: Range, column: number, read: (cell: Draft) => void): void {
+  const source = ' '.repeat(column) + draft.text.slice(range.start, range.end);
+  const draw = (): Canvas => source.split('\n').map((line) => columnsOf(line.trimEnd()).slice(column));
+  const canvas = draw();
+  const isGrid = canvas[0]?.[0] === '+';
+  const boxes = isGrid ? gridCells(canvas) : simpleCells(canvas);
+  const edge = canvas[0]?.length;
+  const cellAt = ({ top, bottom, left, right }: Box): string[] =>
+    canvas.slice(top, bottom).map((line) =>
+      line
+        .slice(left, !isGrid && right === edge ? undefined : right)
+        .join('')
+        .trimEnd(),
+    );
+  const lettersIn = (text: string): number => text.replace(/\P{L}+/gu, '').length;
+  const texts = boxes.map((box) => cellAt(box).join('\n'));
+  if (texts.reduce((sum, text) => sum + lettersIn(text), 0) !== lettersIn(source)) {
+    draft.remark(range.start, 'The borders of this table do not line up, so it is not translated.');
+    return;
+  }
+  const drafts = texts.map((text) => draft.embedded(text, range.start));
+  for (const cell of drafts) read(cell);
+  draft.edit(range, ({ translations }) => {
+    const written = drafts.map((cell) => cell.write(translations));
+    if (written.every((text) => text === undefined)) return undefined;
+    const cells = boxes.map((box, index) => ({ ...box, lines: (written[index] ?? texts[index] ?? '').split('\n') }));
+    // Versions of docutils disagree on the width of combining marks, as in Hindi, Thai and vowelled Arabic.
+    const list = hasCombining(written.join('')) && asList(draw(), cells);
+    return (list || redraw(draw(), cells, isGrid))
+      .map((line, index) => (index > 0 && line ? ' '.repeat(column) + line : line))
+      .join('\n');
+  });
+}

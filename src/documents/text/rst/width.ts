@@ -1,0 +1,19 @@
+import { eastAsianWidth } from 'get-east-asian-width';
+
+/** Unicode's combining class shows in how normalization orders a mark and one of the lowest class. */
+const isCombining = (character: string): boolean =>
+  /\p{M}/u.test(character) && `${character}\u0334`.normalize('NFD').startsWith('\u0334');
+
+/** One entry for each column, as docutils counts them. A wide character's second is empty. */
+export function columnsOf(text: string): string[] {
+  const columns: string[] = [];
+  for (const character of text) {
+    if (character === '\t') columns.push(...' '.repeat(8 - (columns.length % 8)));
+    else if (columns.length > 0 && isCombining(character)) columns[columns.length - 1] += character;
+    else if (eastAsianWidth(character.codePointAt(0) ?? 0) === 2) columns.push(character, '');
+    else columns.push(character);
+  }
+  return columns;
+}
+
+export const hasCombining = (text: string): boolean => (text.match(/\p{M}/gu) ?? []).some(isCombining);

@@ -1,0 +1,52 @@
+import { FormatError } from '../../../formats/format.ts';
+import type { DocumentOptions } from '../../document.ts';
+import type { Draft } from '../draft.ts';
+import { directionOf } from '../language.ts';
+import { linesOf } from '../lines.ts';
+import type { TextReader } from '../text-format.ts';
+import { addCue, type CueSyntax, embedRightToLeft, WORD_JOINER } from './cue.ts';
+
+const USUAL_FIELDS = 10;
+
+const SYNTAX: CueSyntax = {
+  // From the override that starts a drawing to the one that ends it, the text is coordinates.
+  codes:
+    /(\\N)|\{[^{}]*\\p[1-9][^{}]*\}.*?(?:\{[^{}]*\\p0[^{}]*\}|$)|\{\\[ibus][01]?\}|(?:\{(?!\\[ibus][01]?\}|[^{}]*\\p[1-9])[^{}]*\})+|(?:\\h){2,}|\\n/g,
+  lineBreak: '\\N',
+  decode: (raw) => raw.replaceAll('\\h', '\xa0'),
+  // Renderers agree on no escape for braces.
+  escape: (text) =>
+    text
+      .replace(/\\(?=[Nnh{}\n\xa0]|$)/g, `\\${WORD_JOINER}`)
+      .replaceAll('{', '｛')
+      .replaceAll('}', '｝')
+      .replaceAll('\xa0', '\\h'),
+  tagOf(code) {
+    const [, name, state] = /^\{\\([ibus])([01]?)\}$/.exec(code) ?? [];
+    return name ? { name, isClosing: state !== '1' } : undefined;
+  },
+  isTypeset: true,
+  markRightToLeft: embedRightToLeft,
+};
+
+function read(draft: Draft, { targetLang }: DocumentOptions): void {
+  if (!/^[ \t]*\[Events\]/im.test(draft.text))
+    throw new FormatError('This is not an ASS or SSA file: it has no [Events] section.', 0);
+  const isRightToLeft = directionOf(targetLang) === 'rtl';
+  let section = '';
+  let fields = USUAL_FIELDS;
+  for (const { text, start, end } of linesOf(draft.text)) {
+    section = /^\s*\[([\w +]+)\]\s*$/.exec(text)?.[1]?.toLowerCase() ?? section;
+    const language = section === 'script info' && /^(Language:\s*)\S/.exec(text)?.[1];
+    if (language) draft.edit({ start: start + language.length, end }, () => targetLang);
+    if (section !== 'events') continue;
+    if (/^\s*Format:/i.test(text)) fields = text.split(',').length;
+    if (!/^\s*Dialogue:/i.test(text)) continue;
+    const head = text.split(',', fields);
+    if (head.length < fields)
+      throw new FormatError(`This line has ${head.length} of the ${fields} fields of its format.`, start);
+    addCue(draft, { start: start + head.slice(0, -1).join(',').length + 1, end }, SYNTAX, isRightToLeft);
+  }
+}
+
+export const reader: TextReader = { read, megabytes: 8 };
