@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { McpInputError } from '../../errors.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
+import { mainText } from '../../message/message.ts';
 import { located, toTextFile } from '../../repo/files.ts';
 import { type Archive, openArchive, type Packed, pack } from '../archive.ts';
 import type { DocumentOptions, OpenDocument, Passage, Remark } from '../document.ts';
@@ -132,7 +133,7 @@ export function openEpub(bytes: Uint8Array, options: DocumentOptions): OpenDocum
     for (const passage of part.passages) {
       // A copy, since a slice would keep its whole chapter alive.
       const source = structuredClone(passage.source);
-      characters += String(source).length;
+      characters += mainText(source).length;
       passages.push({ ...passage, source, location: `${path}, ${passage.location}` });
     }
     for (const { location, reason } of part.remarks) remarks.push({ location: `${path}, ${location}`, reason });

@@ -71,7 +71,7 @@ const isSilent = (piece: Piece): boolean =>
 export const KEPT = 'kept';
 
 /** Parts a paragraph into what a translator needs and what surrounds it: space, images, markup around all of it. */
-export function peel(pieces: readonly Piece[]): { core: Piece[]; surround(core: Inline[]): Inline[] } {
+export function peel(pieces: readonly Piece[]): { core: Piece[]; surround: (core: Inline[]) => Inline[] } {
   const first = pieces.findIndex((piece) => !isSilent(piece));
   const last = pieces.findLastIndex((piece) => !isSilent(piece));
   const core = pieces.slice(first, last + 1);

@@ -26,7 +26,7 @@ const cdata = (text: string): string => `<![CDATA[${writable(text).replaceAll(']
 export function valueOf(
   text: string,
   node: Node,
-): { range: Range; value: string; write(text: string): string } | undefined {
+): { range: Range; value: string; write: (text: string) => string } | undefined {
   const range = trimRange(text, { start: node.open, end: node.close });
   const raw = text.slice(range.start, range.end);
   const [child] = node.children;

@@ -81,7 +81,7 @@ function redraw(canvas: Canvas, cells: readonly Cell[], isGrid: boolean): string
   const stretched = blank.map((line) =>
     line.flatMap((character, column) => [
       character,
-      ...(/[-=]/.test(character) ? character : ' ').repeat(growth.get(column + 1) ?? 0),
+      ...Array<string>(growth.get(column + 1) ?? 0).fill(/[-=]/.test(character) ? character : ' '),
     ]),
   );
   for (const { top, left, lines } of cells) {

@@ -8,7 +8,7 @@ const isCombining = (character: string): boolean =>
 export function columnsOf(text: string): string[] {
   const columns: string[] = [];
   for (const character of text) {
-    if (character === '\t') columns.push(...' '.repeat(8 - (columns.length % 8)));
+    if (character === '\t') columns.push(...Array<string>(8 - (columns.length % 8)).fill(' '));
     else if (columns.length > 0 && isCombining(character)) columns[columns.length - 1] += character;
     else if (eastAsianWidth(character.codePointAt(0) ?? 0) === 2) columns.push(character, '');
     else columns.push(character);
