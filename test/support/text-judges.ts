@@ -29,7 +29,8 @@ export function readHtml(text) {
   const convert = (each) => {
     if (each.nodeName === '#text') return each.value;
     if (each.nodeName === '#comment') return node('comment', [each.data]);
-    if (each.nodeName === 'meta' && each.attrs.some(({ name, value }) => `${name}${value}`.includes('charset'))) return '';
+    if (each.nodeName === 'meta' && each.attrs.some(({ name, value }) => `${name}${value}`.includes('charset')))
+      return '';
     return element(each.nodeName, each.attrs ?? [], ((each.content ?? each).childNodes ?? []).map(convert));
   };
   return convert(parse(text, { scriptingEnabled: false }));
@@ -58,7 +59,8 @@ export function readMarkdown(text, isMdx = false) {
     const fixed = [value, url, identifier, depth, lang, ordered, checked, name, ...attributes].filter(
       (field) => field !== undefined && field !== null,
     );
-    const isAddress = each.type === 'link' && ['', 'mailto:', 'http://'].some((scheme) => url === scheme + each.children[0]?.value);
+    const isAddress =
+      each.type === 'link' && ['', 'mailto:', 'http://'].some((scheme) => url === scheme + each.children[0]?.value);
     return node(each.type, fixed, isAddress ? [] : [...prose, ...(each.children ?? []).map(convert)]);
   };
   const extensions = [gfm(), ...(isMdx ? [mdxjs()] : [])];

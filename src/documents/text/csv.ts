@@ -1,4 +1,5 @@
 import { FormatError } from '../../formats/format.ts';
+import { tooLarge } from '../../limits.ts';
 import type { DocumentOptions } from '../document.ts';
 import type { Draft } from './draft.ts';
 import { matchAt } from './lines.ts';
@@ -13,6 +14,9 @@ export interface Cell extends Range {
 }
 
 const SEPARATORS = [',', ';', '\t', '|'];
+/** As in a spreadsheet. */
+const MOST_COLUMNS = 16_384;
+const CHARACTERS_SAMPLED = MOST_COLUMNS;
 const ROWS_SAMPLED = 100;
 const ROWS_BEFORE_TITLES = 10;
 const FORMULA = /^\s*(?:=|[-+@]\s*[\w.$]+\s*[(!|])/;
@@ -47,6 +51,7 @@ export function* rowsOf(
       row.push({ start: at, end: at + raw.length, value: raw, isQuoted: false });
       at += raw.length;
     }
+    if (row.length > MOST_COLUMNS) throw tooLarge('A row', `${MOST_COLUMNS} cells`);
     const isRowEnd = text[at] !== separator || at + 1 === text.length;
     at += text.startsWith('\r\n', at) ? 2 : 1;
     if (!isRowEnd) continue;
@@ -60,7 +65,7 @@ const isFilled = ({ value }: Cell): boolean => value.trim() !== '';
 /** The one that gives the most rows the same number of cells, and leaves the fewest stray quotes and spaces. */
 function chooseSeparator(text: string): string {
   const fitOf = (separator: string): number => {
-    const rows = rowsOf(text, separator)
+    const rows = rowsOf(text.slice(0, CHARACTERS_SAMPLED), separator)
       .filter((row) => row.some(isFilled))
       .take(ROWS_SAMPLED)
       .toArray();
@@ -138,4 +143,4 @@ function read(draft: Draft, { name }: DocumentOptions): void {
   }
 }
 
-export const reader: TextReader = { read, megabytes: 8, seesLineEnds: true };
+export const reader: TextReader = { read, megabytes: 8, mostLines: 500_000, seesLineEnds: true };

@@ -1,11 +1,21 @@
 // A text with the edits that would translate it. Edits nest: an image's alt text lies inside its paragraph.
 import { replaceSpan, type Splice } from '../../formats/shared/splices.ts';
-import { LIMITS, tooLarge } from '../../limits.ts';
+import { tooLarge } from '../../limits.ts';
 import type { Message } from '../../message/message.ts';
 import { splitAt } from '../../message/pattern.ts';
 import type { Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, toPassage } from '../inline.ts';
-import { type Copy, holdsWords, type Inline, type Piece, peel, plainText, type Range, toSpans } from './pieces.ts';
+import {
+  type Copy,
+  holdsWords,
+  type Inline,
+  isWords,
+  type Piece,
+  peel,
+  plainText,
+  type Range,
+  toSpans,
+} from './pieces.ts';
 import { ADDRESS, PATH } from './prose.ts';
 
 export type Translations = readonly (Message | undefined)[];
@@ -25,10 +35,18 @@ export type Translated<Result> = (translations: Translations) => Result | undefi
 export interface Findings {
   passages: Passage[];
   remarks: Remark[];
+  /** The memory that they and their edits take, counted in pieces. */
+  weight: number;
 }
 
 const LITERAL = 'literal';
 const MOST_REMARKS = 200;
+/** Measured: a piece takes about 150 bytes, and the most weight about 50 MB. */
+const PASSAGE_WEIGHT = 5;
+const MOST_PASSAGES = 55_000;
+
+const weightOf = (pieces: readonly Piece[]): number =>
+  pieces.reduce((sum, piece) => sum + (isWords(piece) ? 1 : 3 + weightOf(piece.inner?.pieces ?? [])), 0);
 
 /** Hides what `pattern` finds from the translator. Its note is the text itself. */
 const protect = (spans: readonly Inline[], pattern: RegExp): Inline[] =>
@@ -57,7 +75,11 @@ export class Draft {
   readonly #locate: (offset: number) => string;
   readonly #edits: (Range & { write: Write })[] = [];
 
-  constructor(text: string, locate: (offset: number) => string, findings: Findings = { passages: [], remarks: [] }) {
+  constructor(
+    text: string,
+    locate: (offset: number) => string,
+    findings: Findings = { passages: [], remarks: [], weight: 0 },
+  ) {
     this.text = text;
     this.#locate = locate;
     this.findings = findings;
@@ -65,6 +87,7 @@ export class Draft {
 
   /** For a text inside this one, such as the HTML in a JSON value. Its passages join this one's. */
   embedded(text: string, offset: number, location = this.#locate(offset)): Draft {
+    this.weigh(4);
     return new Draft(text, () => location, this.findings);
   }
 
@@ -75,8 +98,20 @@ export class Draft {
       remarks.push({ location: this.#locate(offset), reason: 'More is left as it is from here on, and not listed.' });
   }
 
+  /** Stops before memory runs out. */
+  weigh(weight: number): void {
+    this.findings.weight += weight;
+    if (this.findings.weight > MOST_PASSAGES * (PASSAGE_WEIGHT + 1))
+      throw tooLarge(
+        'Its text',
+        `${MOST_PASSAGES} plain paragraphs, or fewer with markup`,
+        'Split it into several files.',
+      );
+  }
+
   /** The range must not be empty. Of two edits of one range, the first is the outer. */
   edit({ start, end }: Range, write: Write): void {
+    this.weigh(1);
     this.#edits.push({ start, end, write });
   }
 
@@ -90,8 +125,7 @@ export class Draft {
       return undefined;
     const passage = toPassage(shown, location);
     const index = this.findings.passages.push(passage) - 1;
-    if (index >= LIMITS.documentPassages)
-      throw tooLarge('This document', `${LIMITS.documentPassages} passages`, 'Split it into several files.');
+    this.weigh(PASSAGE_WEIGHT);
     return (translations) => {
       const translation = translations[index];
       if (typeof translation !== 'string' || translation === passage.source) return undefined;
@@ -102,6 +136,7 @@ export class Draft {
   /** Offers a paragraph, for the caller to write. */
   paragraph(pieces: readonly Piece[], hidden = ADDRESS): Translated<Inline[]> | undefined {
     if (!pieces.some(holdsWords)) return undefined;
+    this.weigh(weightOf(pieces) + 3);
     const { core, surround } = peel(pieces);
     const translated = this.#offer(toSpans(core), this.#locate(core[0]?.start ?? 0), hidden);
     if (!translated) return undefined;

@@ -1,12 +1,13 @@
 import { Buffer } from 'node:buffer';
 import { McpInputError } from '../../errors.ts';
+import { decodeFile } from '../../formats/shared/text-file.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
 import { mainText } from '../../message/message.ts';
-import { located, toTextFile } from '../../repo/files.ts';
+import { located } from '../../repo/files.ts';
 import { type Archive, openArchive, type Packed, pack } from '../archive.ts';
 import type { DocumentOptions, OpenDocument, Passage, Remark } from '../document.ts';
 import type { Draft } from './draft.ts';
-import { directionOf } from './language.ts';
+import { directionOf, styleRemark } from './language.ts';
 import { addHtmlValue, looksLikeHtml, xhtmlReader } from './markup/html.ts';
 import { addAttribute } from './markup/html-attributes.ts';
 import { parseXml, xmlCharsetAt } from './markup/parse-xml.ts';
@@ -24,7 +25,7 @@ type Fields = (name: string) => string;
 /** The attributes of each element of an XML entry, by the element's name. */
 function elementsOf(archive: Archive, path: string, book: string): (name: string) => Fields[] {
   const label = `${book}/${path}`;
-  const { text } = toTextFile(label, archive.read(path));
+  const { text } = decodeFile(archive.read(path));
   const nodes = descendants(located(label, text, () => parseXml(text))).toArray();
   return (name) =>
     nodes
@@ -89,7 +90,11 @@ function resolve(href: string, base: string): string {
 }
 
 /** The entries that hold text, in reading order. */
-function findParts(archive: Archive, book: string, remarks: Remark[]): Map<string, TextReader> {
+function findParts(
+  archive: Archive,
+  { name: book, targetLang }: DocumentOptions,
+  remarks: Remark[],
+): Map<string, TextReader> {
   const parts = new Map<string, TextReader>();
   const packages = elementsOf(archive, 'META-INF/container.xml', book)('rootfile').map((fields) => fields('full-path'));
   for (const path of packages.filter((each) => !each.endsWith('.pdf'))) {
@@ -100,18 +105,16 @@ function findParts(archive: Archive, book: string, remarks: Remark[]): Map<strin
     for (const item of elements('item').sort((a, b) => rank(a) - rank(b))) {
       const location = resolve(item('href'), path);
       const type = item('media-type');
-      const remark = (reason: string): number => remarks.push({ location, reason });
+      const remark = (reason: string | undefined): void => {
+        if (reason) remarks.push({ location, reason });
+      };
       const reader = /html$|xhtml\+xml$/.test(type) ? xhtmlReader : type.includes('dtbncx') ? METADATA : undefined;
       if (!archive.has(location)) {
         if (reader) remark('The book lists this file, but does not hold it.');
       } else if (reader) parts.set(location, reader);
       else if (type.includes('smil')) remark('The narration stays in the source language.');
       else if (order.has(item('id'))) remark(`A page of the type ${type} is not translated.`);
-      else if (
-        type === 'text/css' &&
-        /writing-mode\s*:\s*vertical/.test(new TextDecoder().decode(archive.read(location)))
-      )
-        remark('This style sheet sets text vertically, which few languages suit.');
+      else if (type === 'text/css') remark(styleRemark(new TextDecoder().decode(archive.read(location)), targetLang));
     }
   }
   if (parts.size === 0) throw new McpInputError(`${book} is damaged: its container names no package document.`);
@@ -126,7 +129,7 @@ export function openEpub(bytes: Uint8Array, options: DocumentOptions): OpenDocum
   const remarks: Remark[] = [];
   let characters = 0;
   // A part is read again to be written, so that only one is in memory at a time.
-  const parts = Array.from(findParts(archive, book, remarks), ([path, reader]) => {
+  const parts = Array.from(findParts(archive, options, remarks), ([path, reader]) => {
     const open = (): OpenDocument => openText(archive.read(path), { ...options, name: `${book}/${path}` }, reader);
     const part = open();
     const first = passages.length;

@@ -2,6 +2,16 @@ import { describeLanguage, knownTag } from '../../message/languages.ts';
 
 export const directionOf = (lang: string): 'rtl' | 'ltr' => (describeLanguage(lang).rtl ? 'rtl' : 'ltr');
 
+/** Styles are never changed, so one that overrules the page's new direction is reported. */
+export function styleRemark(css: string, lang: string): string | undefined {
+  const [, direction] =
+    /(?:^|[\s{};,])(?:html|body)\s*\{[^{}]{0,2000}?(?<!-)direction\s*:\s*(ltr|rtl)/i.exec(css) ?? [];
+  if (direction && direction !== directionOf(lang))
+    return `A style sets the direction ${direction}, against that of the new language.`;
+  const isVertical = /writing-mode\s*:\s*vertical/.test(css) && !/^(?:ja|zh|ko|mn)\b/.test(lang);
+  return isVertical ? 'A style sets text vertically, which does not suit the new language.' : undefined;
+}
+
 /** The new value of a field in which a file states its own language or direction. */
 export function languageSetting(name: string, value: string, lang: string): string | undefined {
   if (/^(?:lang|language|locale)$/i.test(name) && knownTag(value))

@@ -83,4 +83,4 @@ function read(draft: Draft): void {
   }
 }
 
-export const reader: TextReader = { read, megabytes: 6 };
+export const reader: TextReader = { read, megabytes: 6, mostLines: 200_000 };

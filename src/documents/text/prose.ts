@@ -70,7 +70,6 @@ export function judgeValue(name: string, value: string): 'prose' | 'word' | 'dat
   const spelled = spell(name);
   if (PROSE_NAME.test(spelled)) return 'prose';
   // In a table of messages, "invalidEmail" names a sentence.
-  if (DATA_NAME.test(spelled))
-    return /^\p{Lu}\p{Ll}*(?: [\p{L}'’,]+){2,}[.!?]?$/u.test(value.trim()) ? 'prose' : 'data';
+  if (DATA_NAME.test(spelled)) return /^\p{Lu}\p{Ll}* \p{Ll}[\p{L}\d'’,.!? -]*$/u.test(value.trim()) ? 'prose' : 'data';
   return CHOICE_NAME.test(spelled) && !/\s/.test(value.trim()) ? 'word' : kind;
 }

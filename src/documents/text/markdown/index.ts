@@ -127,5 +127,13 @@ function read(draft: Draft, options: DocumentOptions & { keepsAnchors?: boolean 
   );
 }
 
-export const reader: TextReader = { read: (draft, options) => read(draft, options, false), megabytes: 4 };
-export const mdxReader: TextReader = { read: (draft, options) => read(draft, options, true), megabytes: 4 };
+export const reader: TextReader = {
+  read: (draft, options) => read(draft, options, false),
+  megabytes: 4,
+  mostLines: 50_000,
+};
+export const mdxReader: TextReader = {
+  read: (draft, options) => read(draft, options, true),
+  megabytes: 4,
+  mostLines: 50_000,
+};

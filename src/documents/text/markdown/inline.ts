@@ -104,6 +104,11 @@ function childPieces(page: Page, node: SyntaxNode, limit: number, place: Place):
     case 'Link':
     case 'Image':
       return linkPieces(page, node, place);
+    case 'URL': {
+      // The parser reads on to the next space, through closing quotes and the rest of a Chinese sentence.
+      const length = text.slice(start, end).search(/[.,]?["'”’][.,:;!?)]*$|[\u3000-\u303f\uff00-\uffef]/);
+      return [wordMark(text, start, length > 0 ? start + length : end, name)];
+    }
     case 'Footnote':
     case 'Attributes':
       return [{ start, end, note: name.toLowerCase(), kind: name }];

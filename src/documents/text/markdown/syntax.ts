@@ -11,7 +11,7 @@ import {
   parser,
 } from '@lezer/markdown';
 import { FormatError } from '../../../formats/format.ts';
-import { LIMITS } from '../../../limits.ts';
+import { LIMITS, tooLarge } from '../../../limits.ts';
 import { matchAt } from '../lines.ts';
 import { TEMPLATE_TAG } from '../prose.ts';
 import { expressionEnd, jsxTagAt } from './jsx.ts';
@@ -143,6 +143,25 @@ const INLINES = [
   } satisfies InlineParser,
 ];
 
+const MOST_WORK = 500_000_000;
+const MOST_TAGS_IN_A_LINE = 10_000;
+
+/** Some of the parser's work grows with the square of a paragraph. An address, however long, is one step. */
+function lengthGuard(): InlineParser {
+  const steps = new WeakMap<object, number>();
+  return {
+    name: 'Length',
+    before: 'Escape',
+    parse(cx) {
+      if (cx.text.length <= LIMITS.messageCharacters) return -1;
+      const count = (steps.get(cx) ?? 0) + 1;
+      if (count * cx.text.length > MOST_WORK) throw tooLarge('A paragraph', `${LIMITS.messageCharacters} characters`);
+      steps.set(cx, count);
+      return -1;
+    },
+  };
+}
+
 const COMMENT = /<!--(?:(?!<!--)[^])*?-->/y;
 
 function jsxEnd(text: string, start: number, offset = 0): number | undefined {
@@ -157,7 +176,7 @@ function flowAt(text: string, start: number): [number, number][] | undefined {
   for (let at = start; at < text.length && text[at] !== '\n'; ) {
     const end = jsxEnd(text, at);
     if (end === undefined) return undefined;
-    parts.push([at, end]);
+    if (parts.push([at, end]) > MOST_TAGS_IN_A_LINE) throw tooLarge('A line', `${MOST_TAGS_IN_A_LINE} tags`);
     at = end + (matchAt(/[ \t]*/y, text, end)?.[0].length ?? 0);
   }
   return parts;
@@ -233,7 +252,7 @@ export function markdownParser(text: string, isMdx: boolean): MarkdownParser {
       },
     ],
     parseBlock: extensionBlocks(text),
-    parseInline: INLINES,
+    parseInline: [lengthGuard(), ...INLINES],
   };
   const templates = { parseInline: [patternInline('Template', '{', new RegExp(TEMPLATE_TAG.source, 'y'))] };
   return parser.configure([GFM, common, isMdx ? mdx(text) : templates]);

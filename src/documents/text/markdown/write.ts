@@ -35,13 +35,13 @@ const isSpace = (span: Inline | undefined): boolean =>
   typeof span === 'string' ? !span.trim() : span?.code.kind === 'HardBreak' || span?.code.kind === KEPT;
 
 /** Emphasis cannot be empty, start or end with space, or lie in emphasis of its own kind. */
-function tidy(spans: readonly Inline[], outer: readonly string[] = []): Inline[] {
+function tidy(spans: readonly Inline[], delimiters: Delimiters, outer: readonly string[] = []): Inline[] {
   return spans.flatMap((span): Inline[] => {
     if (typeof span === 'string')
       return (/^(\s*)([^]*\S)?(\s*)$/.exec(collapseSpace(span))?.slice(1) ?? []).filter(Boolean);
     if (!span.children) return [span];
     const { kind = '' } = span.code;
-    const children = tidy(span.children, [...outer, kind]);
+    const children = tidy(span.children, delimiters, [...outer, kind]);
     if (!isEmphasis(span)) return [{ ...span, children }];
     const first = children.findIndex((child) => !isSpace(child));
     if (first < 0 || outer.includes(kind)) return children;
@@ -50,6 +50,7 @@ function tidy(spans: readonly Inline[], outer: readonly string[] = []): Inline[]
     const [only] = core;
     // Three asterisks are read as emphasis around strong emphasis.
     const isSwapped =
+      delimiters === 'asterisks' &&
       kind === 'StrongEmphasis' &&
       core.length === 1 &&
       typeof only === 'object' &&
@@ -99,7 +100,7 @@ export const labelOf = (text: string, { start, end }: { start: number; end: numb
 
 const reference = (character: string): string => `&#${character.codePointAt(0)};`;
 
-const SPECIAL = /\[[^[\]\\*_`<&~|${}"]+\](?![([:])|[\\`*[\]{}|~$"]|_+|<(?! )|&(?=#?\w+;)/g;
+const SPECIAL = /\[[^[\]\\*_`<&~|${}"]+\](?![([:])|[\\`*[\]{}|~$"]|_+|<(?! \S)|&(?=#?\w+;)/g;
 
 function escapeText(tokens: Token[], place: Place, dialect: Dialect): void {
   const all = tokens.map(({ value }) => value).join('');
@@ -122,7 +123,7 @@ function escapeText(tokens: Token[], place: Place, dialect: Dialect): void {
       /^\[(?:[\^!]|[ xX]\]|_?toc)/i.test(brackets) ||
       dialect.labels.has(normalizeLabel(brackets.slice(1, -1))) ||
       (at === 0 ? before.endsWith(']') : /\w/.test(whole.charAt(at - 1)) && whole.includes(':')) ||
-      (at + brackets.length === whole.length && after !== '');
+      (at + brackets.length === whole.length && /^[([:]/.test(after));
     let value = writable(token.value).replace(SPECIAL, (found, at: number, whole: string) => {
       if (found.length > 1 && found.startsWith('['))
         return isLink(found, at, whole) ? `\\${found.slice(0, -1)}\\]` : found;
@@ -179,7 +180,7 @@ function partNeighbours(tokens: Token[], { isMdx }: Dialect): void {
       .slice(index + 1, index + 5)
       .map((each) => each.value)
       .join('');
-    const isLoose = /(?:^|[\s(*_~])$/.test(before) && /^[.,:;!?)*_~]*(?:\s|$)/.test(after);
+    const isLoose = /(?:^|[\s(*_~"'])$/.test(before) && /^[.,:;!?)*_~"']*(?:\s|$)/.test(after);
     if (token.markup?.kind === 'URL' && !token.isInLink && !isLoose) {
       const address = value.startsWith('www.') ? `http://${value}` : /^\w+:/.test(value) ? value : `mailto:${value}`;
       token.value =
@@ -235,10 +236,10 @@ export function writeMarkdown(
   place: Place,
   dialect: Dialect,
 ): string {
-  const tidied = tidy(unnest(spans, ({ kind = '' }) => LINKS.has(kind)));
+  const unnested = unnest(spans, ({ kind = '' }) => LINKS.has(kind));
   let written = '';
   for (const delimiters of ['own', 'asterisks', 'html'] as const) {
-    const raw = tokenize(tidied, copy, text, delimiters);
+    const raw = tokenize(tidy(unnested, delimiters), copy, text, delimiters);
     escapeText(raw, place, dialect);
     const tokens = place === 'paragraph' ? guardLines(raw, dialect) : raw;
     flank(tokens);

@@ -12,6 +12,7 @@ export class PageLanguage {
   readonly #direction: string;
   readonly #isXml: boolean;
   readonly #oldLang: string;
+  readonly #oldDirection: string;
   /** The elements that get both marks, whether or not they had them. */
   readonly #roots: Set<Node>;
 
@@ -22,6 +23,7 @@ export class PageLanguage {
     this.#isXml = isXml;
     this.#roots = new Set(roots.filter(isElement));
     const stated = roots[0] && attributesAt(draft.text, roots[0].start);
+    this.#oldDirection = stated?.get('dir')?.value.toLowerCase() ?? 'ltr';
     this.#oldLang = baseLanguage((stated?.get('lang') ?? stated?.get('xml:lang'))?.value.toLowerCase() ?? '');
   }
 
@@ -39,7 +41,9 @@ export class PageLanguage {
     if (attributes.has('lang') || takesLang) set('lang', this.#lang);
     if (attributes.has('xml:lang') || (isRoot && this.#isXml)) set('xml:lang', this.#lang);
     const direction = attributes.get('dir')?.value.toLowerCase();
-    const isTurned = (direction === 'ltr' || direction === 'rtl') && node.name !== 'bdo';
+    // A number or a name that goes against its sentence's direction does so in any language.
+    const followsText = isRoot || isBlock || stated !== undefined || direction === this.#oldDirection;
+    const isTurned = (direction === 'ltr' || direction === 'rtl') && node.name !== 'bdo' && followsText;
     if (isTurned || (isRoot && this.#direction === 'rtl')) set('dir', this.#direction);
     if (node.name !== 'meta') return;
     if (attributes.get('http-equiv')?.value.toLowerCase() === 'content-language') set('content', this.#lang);

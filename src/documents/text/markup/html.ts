@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities';
 import type { Draft } from '../draft.ts';
-import { directionOf } from '../language.ts';
+import { directionOf, styleRemark } from '../language.ts';
 import { collapseSpace, type Piece, type Range } from '../pieces.ts';
 import { ADDRESS_OR_VARIABLE } from '../prose.ts';
 import type { TextReader } from '../text-format.ts';
@@ -52,7 +52,6 @@ export function readHtml(draft: Draft, root: Node, page: Page): void {
     return scope;
   }
 
-  /** Readings belong to the source's characters, so a translation goes without them. */
   function withoutReadings(node: Node): Piece[] {
     let base = '';
     const addBase = (each: Node): void =>
@@ -117,6 +116,12 @@ function readPage(draft: Draft, root: Node, lang: string, isXml: boolean): void 
   const outermost = all().find(({ name }) => localName(name) === 'html') ?? all().find(({ name }) => name === 'body');
   const doctype = root.children.find(({ start }) => /^<!doctype/i.test(draft.text.slice(start, start + 9)));
   const isRightToLeft = directionOf(lang) === 'rtl';
+  for (const { start, open, close } of all().filter(({ name }) => name === 'style')) {
+    const reason = styleRemark(draft.text.slice(open, close), lang);
+    if (reason) draft.remark(start, reason);
+  }
+  const ruby = all().find(({ name }) => name === 'rt');
+  if (ruby) draft.remark(ruby.start, 'Ruby readings belong to the source language, and are left out.');
   if (!outermost && doctype && !isXml)
     draft.insertAfter(doctype.end, `\n<html lang="${lang}"${isRightToLeft ? ' dir="rtl"' : ''}>`);
   // A fragment takes its language from the page around it, but would be unreadable in the wrong direction.

@@ -1,5 +1,6 @@
 // XML of any schema. An element with text beside its children is a paragraph; one with text alone is a value.
 import { decodeHTML } from 'entities';
+import { baseLanguage } from '../../../message/languages.ts';
 import type { DocumentOptions } from '../../document.ts';
 import type { Draft } from '../draft.ts';
 import { languageSetting } from '../language.ts';
@@ -38,11 +39,14 @@ export function valueOf(
   return { range, value: decodeHTML(isWrapped ? collapseSpace(raw) : raw), write: escapeText };
 }
 
-function read(draft: Draft, { targetLang }: DocumentOptions): void {
+function read(draft: Draft, { sourceLang, targetLang }: DocumentOptions): void {
   const { text } = draft;
   const root = parseXml(text);
   const top = root.children.find(isElement);
   const rootLang = top && attributesAt(text, top.start).get('xml:lang')?.value;
+  const stated = new Set(Array.from(text.matchAll(/\sxml:lang\s*=\s*["']([a-z]+)/g), ([, lang]) => lang));
+  const ownLang = stated.size === 1 ? [...stated][0] : baseLanguage(rootLang ?? sourceLang ?? 'en');
+  const otherLangs = new Set<string>();
   const values = new Values(draft);
   const inline = new WeakSet<Node>();
   const isBlock = (node: Node): boolean => !inline.has(node);
@@ -53,6 +57,13 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
     const attributes = attributesAt(text, node.start);
     const scope = scopeOf(name, attributes, parent);
     if (/^(?:false|no)$/.test(attributes.get('translatable')?.value ?? '')) scope.translates = false;
+    // Where a file has its text in several languages, the others are not the source.
+    const lang = attributes.get('xml:lang')?.value.replace(/[-_@].*/, '');
+    if (lang && lang !== ownLang && node !== top) {
+      scope.translates = false;
+      if (!otherLangs.has(lang)) draft.remark(node.start, `Text marked as xml:lang="${lang}" is not translated.`);
+      otherLangs.add(lang);
+    }
     if (attributes.get('xml:space')?.value === 'preserve') scope.keepsSpace = true;
     if (CODE.test(name) && (name !== 'option' || inline.has(node))) scope.isCode = true;
 
@@ -67,8 +78,7 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
 
     for (const [key, attribute] of attributes) {
       const { value } = attribute;
-      const isOwnLang = key === 'xml:lang' && (!rootLang || rootLang === value || isBlock(node));
-      const setting = isOwnLang ? targetLang : node === top && languageSetting(key, value, targetLang);
+      const setting = key === 'xml:lang' ? targetLang : node === top && languageSetting(key, value, targetLang);
       if (setting) setAttribute(draft, node.start, key, setting);
       else if (isProseName(attribute.name) || /^\p{Lu}\S*(?: [\p{L}'’,]+){2,}[.!?]?$/u.test(value)) {
         if (/^[@?$]|^xmlns/.test(value) || !values.isProse(attribute.name, value, attribute.start)) continue;

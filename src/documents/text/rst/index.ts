@@ -193,14 +193,20 @@ class Blocks {
       this.#index = end;
       return;
     }
-    if (/(?:^|\s)::$/.test(source)) this.#addText(trimRange(this.#draft.text, { ...range, end: range.end - 2 }));
-    else {
-      const write = inlineText(this.#draft, { ...range, end: range.end - 1 }, this.#references);
-      this.#draft.edit(range, (output) => {
-        const written = write(output);
-        return written && (/[^\s\\:]:$/.test(written) ? `${written}:` : `${written} ::`);
-      });
-    }
+    const write = inlineText(
+      this.#draft,
+      { ...range, end: range.end - (/(?:^|\s)::$/.test(source) ? 2 : 1) },
+      this.#references,
+    );
+    // After a directive's or a field's name, only a second line shows how far the code below is indented.
+    const lastIndent = /\n([ \t]*).*$/.exec(source)?.[1];
+    const isHanging =
+      lastIndent !== undefined && row.start - this.#draft.text.lastIndexOf('\n', row.start) - 1 !== row.column;
+    this.#draft.edit(range, (output) => {
+      const written = write(output);
+      if (written && isHanging) return `${written}\n${lastIndent}::`;
+      return written && (/[^\s\\:]:$/.test(written) ? `${written}:` : `${written} ::`);
+    });
     this.#index = this.#until(({ text }) => !text) - 1;
     const first = this.#row(1);
     const quote = first?.column === row.column && /^[!-/:-@[-`{-~]/.exec(first.text)?.[0];
@@ -242,7 +248,8 @@ class Blocks {
       return void this.#drop(row, markerLength + version);
     const bodyEnd = body === 'prose' ? start : this.#bodyEnd(row.column);
     const argumentEnd = this.#until((each) => isInHead(each) && !FIELD.test(each.text));
-    if (argument === 'title') this.#addText(this.#rangeTo(row.start + markerLength, argumentEnd));
+    if (argument === 'title' && !FIELD.test(row.text.slice(markerLength)))
+      this.#addText(this.#rangeTo(row.start + markerLength, argumentEnd));
     this.#index = argumentEnd;
     for (let option = this.#row(); option && isInHead(option); option = this.#row()) {
       const { column } = option;
@@ -305,4 +312,4 @@ function read(draft: Draft): void {
   references.finish(draft);
 }
 
-export const reader: TextReader = { read, megabytes: 4 };
+export const reader: TextReader = { read, megabytes: 3, mostLines: 100_000 };

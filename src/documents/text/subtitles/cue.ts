@@ -33,6 +33,9 @@ export interface CueSyntax {
 
 /** The usual limit of subtitle style guides. */
 const LINE_WIDTH = 42;
+/** How many columns off the middle a break may be to follow punctuation. */
+const PUNCTUATION_BONUS = 10;
+const MOST_CODES = 2000;
 const SPEAKER = /^(?:[-‐–—](?![-\d])|(?:>|&gt;){2,})\s*/;
 const OWN_LINE_START = /^(?:[[(♪♫]|\p{Lu}[\p{Lu} .]+:)/u;
 const OWN_LINE_END = /[\])♪♫]$/;
@@ -103,7 +106,8 @@ function breakOffsets(text: string, count: number): number[] {
     const index = Math.min(count - 2, Math.max(0, Math.round((width * count) / total) - 1));
     const fits = Math.max(width - 1, total - width) <= LINE_WIDTH;
     const cost =
-      Math.abs(width - (total * (index + 1)) / count) - (fits && /[,.!?;:،。、，！？]\s*$/.test(part) ? 8 : 0);
+      Math.abs(width - (total * (index + 1)) / count) -
+      (fits && /[,.!?;:،。、，！？]\s*$/.test(part) ? PUNCTUATION_BONUS : 0);
     if (cost < (best[index]?.cost ?? 0)) best[index] = { offset, cost };
   }
   return best.map((each) => each.offset).filter((each) => each > 0);
@@ -160,6 +164,11 @@ function layOut(
 }
 
 export function addCue(draft: Draft, range: Range, syntax: CueSyntax, isRightToLeft: boolean): void {
+  if (
+    range.end - range.start > MOST_CODES &&
+    draft.text.slice(range.start, range.end).matchAll(syntax.codes).drop(MOST_CODES).next().value
+  )
+    return draft.remark(range.start, `A cue with more than ${MOST_CODES} tags and lines is not translated.`);
   const turns: CueLine[][] = [];
   for (const line of linesIn(draft.text, range, syntax)) {
     const turn = turns.at(-1);
@@ -185,6 +194,7 @@ export function addCue(draft: Draft, range: Range, syntax: CueSyntax, isRightToL
     const dashPiece = flat[dash];
     const translated = draft.paragraph(spoken);
     if (!translated) continue;
+    draft.weigh(4);
     const start = flat[0]?.start ?? range.start;
     draft.edit({ start, end: flat.at(-1)?.end ?? range.end }, ({ translations, copy }) => {
       const spans = translated(translations);
