@@ -5,6 +5,9 @@ const EMAIL_SOURCE = String.raw`(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+`;
 
 export const ADDRESS = new RegExp(`${URL_SOURCE}|${EMAIL_SOURCE}`, 'g');
 
+/** A file or a folder, as in a drawing of a tree. */
+export const PATH = /^(?=[\w./@~[\]-]{2,200}$)(?:\.{0,2}\/.*|.*\/|.*\w\.[a-z][a-z\d]{1,4})$/;
+
 /** The tags of Liquid, Jinja, Handlebars, Hugo and their kin. */
 export const TEMPLATE_TAG = /\{\{(?:(?!\{\{)[^]){0,1000}?\}\}\}?|\{%(?:(?!\{%)[^]){0,1000}?%\}/g;
 
@@ -67,7 +70,6 @@ export function judgeValue(name: string, value: string): 'prose' | 'word' | 'dat
   const spelled = spell(name);
   if (PROSE_NAME.test(spelled)) return 'prose';
   // In a table of messages, "invalidEmail" names a sentence.
-  if (DATA_NAME.test(spelled))
-    return /^\p{Lu}\p{Ll}*(?: [\p{L}'’,]+){2,}[.!?]?$/u.test(value.trim()) ? 'prose' : 'data';
+  if (DATA_NAME.test(spelled)) return /^\p{Lu}\p{Ll}* \p{Ll}[\p{L}\d'’,.!? -]*$/u.test(value.trim()) ? 'prose' : 'data';
   return CHOICE_NAME.test(spelled) && !/\s/.test(value.trim()) ? 'word' : kind;
 }
