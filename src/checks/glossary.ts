@@ -1,9 +1,6 @@
 import { escapeRegExp } from '../formats/shared/splices.ts';
-import type { Message } from '../message/message.ts';
 import { allParts, type Pattern } from '../message/pattern.ts';
-import type { SourceMessage } from '../message/source-message.ts';
-import type { CheckSettings, Problem } from './check.ts';
-import { checkTranslation, isError } from './index.ts';
+import { type Definition, defineFamily, type Report } from './check.ts';
 
 export const TERM_KINDS = ['required', 'forbidden', 'do-not-translate'] as const;
 
@@ -80,12 +77,31 @@ function hasInflected(text: string, term: string): boolean {
   return stems.every((stem) => folded.includes(stem));
 }
 
-const wordsOf = (pattern: Pattern): string =>
+export const wordsOf = (pattern: Pattern): string =>
   allParts(pattern)
     .filter((part) => typeof part === 'string')
     .join('\n');
 
-function termProblems(original: string, translated: string, terms: readonly Term[]): Problem[] {
+interface Wording {
+  original: string;
+  translated: string;
+  terms: readonly Term[];
+}
+
+const CODES = {
+  glossary_forbidden: {
+    finds: 'A word that the glossary forbids, in a text that is about to be written',
+    grade: 'error',
+    hint: 'Use another word.',
+  },
+  glossary_missing: {
+    finds: 'A text that is about to be written lacks the term that the glossary requires',
+    grade: 'warning',
+    hint: 'Use that term, inflected as needed.',
+  },
+} satisfies Record<string, Definition>;
+
+function reportTerms({ original, translated, terms }: Wording, report: Report<keyof typeof CODES>): void {
   const present = [...new Set(findTerms(original, terms).map(({ term }) => term))];
   const required = Map.groupBy(
     present.filter(({ kind }) => kind === 'required'),
@@ -103,38 +119,12 @@ function termProblems(original: string, translated: string, terms: readonly Term
   const used = [...present, ...terms.filter(({ source }) => !source)].filter(
     ({ kind, target }) => kind === 'forbidden' && wordExpression(target, '(?:e?[sn]|e)?', 'i').test(free),
   );
-  return [
-    ...used.map(
-      ({ target, note }): Problem => ({
-        code: 'glossary_forbidden',
-        severity: 'error',
-        message: `The glossary forbids "${target}".`,
-        hint: note || 'Use another word.',
-      }),
-    ),
-    ...unused.map(
-      (choices): Problem => ({
-        code: 'glossary_missing',
-        severity: 'warning',
-        message: `The glossary has ${choices.map(({ target }) => `"${target}"`).join(' or ')} for "${choices[0]?.source}".`,
-        hint: 'Use that term, inflected as needed.',
-      }),
-    ),
-  ];
+  for (const { target, note } of used)
+    report('glossary_forbidden', `The glossary forbids "${target}".`, { hint: note || undefined });
+  for (const choices of unused) {
+    const wanted = choices.map(({ target }) => `"${target}"`).join(' or ');
+    report('glossary_missing', `The glossary has ${wanted} for "${choices[0]?.source}".`);
+  }
 }
 
-/** Every problem of a text that is about to be written, by an agent or by a machine. */
-export function checkAnswer(
-  source: SourceMessage,
-  message: Message,
-  settings: Omit<CheckSettings, 'isNew'>,
-  terms: readonly Term[],
-): Problem[] {
-  const original = terms.length > 0 ? wordsOf(source.pattern) : '';
-  const kept = findTerms(original, terms).flatMap(({ term }) => (term.kind === 'do-not-translate' ? term.source : []));
-  const doNotTranslate = [...new Set([...settings.doNotTranslate, ...kept])];
-  const problems = checkTranslation(source, message, { ...settings, doNotTranslate, isNew: true });
-  if (terms.length === 0 || problems.some((problem) => isError(problem) && problem.code.endsWith('syntax')))
-    return problems;
-  return [...problems, ...termProblems(original, wordsOf(source.parse(message)), terms)];
-}
+export const glossary = defineFamily({ title: 'Glossary', codes: CODES, run: reportTerms });

@@ -5,6 +5,7 @@ import type { SourceMessage } from '../message/source-message.ts';
 import { type CheckSettings, type Definition, type Family, type Problem, type Subject, toProblem } from './check.ts';
 import { consistency } from './consistency.ts';
 import { emptiness } from './empty.ts';
+import { findTerms, glossary, type Term, wordsOf } from './glossary.ts';
 import { lightMarkup } from './light-markup.ts';
 import { machineFaults } from './machine.ts';
 import { markup } from './markup.ts';
@@ -13,7 +14,7 @@ import { plurals } from './plurals.ts';
 import { sameness } from './sameness.ts';
 import { sourceTexts } from './source.ts';
 import { structure } from './structure.ts';
-import { terms } from './terms.ts';
+import { terms as keptTerms } from './terms.ts';
 import { text } from './text.ts';
 import { typography } from './typography.ts';
 import { pairVariants } from './variants.ts';
@@ -24,7 +25,7 @@ const FAMILIES: Family[] = [
   placeholders,
   plurals,
   markup,
-  terms,
+  keptTerms,
   text,
   machineFaults,
   lightMarkup,
@@ -33,7 +34,7 @@ const FAMILIES: Family[] = [
 ];
 
 /** Every code, by family. docs/checks.md is made from this. */
-export const REGISTRY: Pick<Family, 'title' | 'codes'>[] = [structure, ...FAMILIES, sourceTexts, consistency];
+export const REGISTRY: Pick<Family, 'title' | 'codes'>[] = [structure, ...FAMILIES, glossary, sourceTexts, consistency];
 
 const canFail = (isNew: boolean): Family[] =>
   FAMILIES.filter(({ codes }) =>
@@ -81,6 +82,22 @@ export function checkTranslation(source: SourceMessage, translation: Message, se
   for (const family of families)
     for (const problem of run(family, subject, source.rules, lang, isNew)) problems.push(problem);
   return problems;
+}
+
+/** Every problem of a text that is about to be written, by an agent or by a machine. */
+export function checkAnswer(
+  source: SourceMessage,
+  message: Message,
+  settings: Omit<CheckSettings, 'isNew'>,
+  terms: readonly Term[],
+): Problem[] {
+  const original = terms.length > 0 ? wordsOf(source.pattern) : '';
+  const kept = findTerms(original, terms).flatMap(({ term }) => (term.kind === 'do-not-translate' ? term.source : []));
+  const doNotTranslate = [...new Set([...settings.doNotTranslate, ...kept])];
+  const problems = checkTranslation(source, message, { ...settings, doNotTranslate, isNew: true });
+  if (terms.length === 0 || problems.some(({ code }) => code === 'icu_syntax')) return problems;
+  const wording = { original, translated: wordsOf(source.parse(message)), terms };
+  return [...problems, ...run(glossary, wording, source.rules, settings.lang, true)];
 }
 
 export const checkSource = (source: SourceMessage, sourceLang: string): Problem[] =>

@@ -165,7 +165,8 @@ export class Indexer {
       const guid = guids.get(key) ?? bundle.guidOf(key);
       const [, oldState, oldVersion] = stored.get(guid) ?? [];
       stored.delete(guid);
-      const version = `${stamp.text} ${stamp.source} ${stamp.description} ${stamp.origin[0]}${translation.shape ?? ''}${translation.needsReview ? '?' : ''}`;
+      const marks = `${translation.isUnused ? '!' : ''}${translation.needsReview ? '?' : ''}`;
+      const version = `${stamp.text} ${stamp.source} ${stamp.description} ${stamp.origin[0]}${translation.shape ?? ''}${marks}`;
       const state =
         oldState && version === oldVersion && !changed.has(key) && rules === oldRules
           ? oldState

@@ -24,8 +24,6 @@ export interface Unit {
   state: State;
   translation: Message | undefined;
   shape: Translation['shape'];
-  /** The file itself marks the translation as unfinished, as a fuzzy flag does. */
-  needsReview: boolean;
   origin: string | undefined;
   /** The checksum of the source text that the translation was made from, where that is not today's. */
   madeFrom: string | undefined;
@@ -98,7 +96,6 @@ function selectUnits(store: Store, lang: string, condition: string, ...values: u
       state: state ?? 'missing',
       translation: translation === null ? undefined : messageFrom(translation, translationIsForms),
       shape: shape ?? undefined,
-      needsReview: version.endsWith('?'),
       origin: origin ?? undefined,
       madeFrom: madeFrom ?? undefined,
       version,

@@ -1,6 +1,6 @@
 import type { Problem } from '../checks/check.ts';
-import { checkAnswer, type Term } from '../checks/glossary.ts';
-import { isError } from '../checks/index.ts';
+import type { Term } from '../checks/glossary.ts';
+import { checkAnswer, isError } from '../checks/index.ts';
 import { baseLanguage } from '../message/languages.ts';
 import { type Message, mainText } from '../message/message.ts';
 import { type Inline, MessageSyntaxError } from '../message/pattern.ts';

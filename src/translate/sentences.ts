@@ -130,16 +130,10 @@ const argumentsOf = (parts: Pattern): string =>
     .map(({ name }) => name)
     .join();
 
-/** `%s` means "the next argument", so where a translation moves one, they all need their numbers. */
+/** `%s` means "the next argument". A syntax numbers those that have moved if it can, and otherwise they would swap. */
 export function keepArguments(source: SourceMessage, original: Inline[], parts: Inline[]): Inline[] {
   const meant = argumentsOf(parts);
   if (meant === argumentsOf(original) || !/^[\d,]+$/.test(meant)) return parts;
-  const numbered = parts.map((part) =>
-    isPlaceholder(part) ? { ...part, spelling: part.spelling.replace(/^%(?!\d+\$)/, () => `%${part.name}$`) } : part,
-  );
-  const right = [parts, numbered].find(
-    (each) => argumentsOf(source.parse(printPattern(each, source.syntax))) === meant,
-  );
-  if (right) return right;
+  if (argumentsOf(source.parse(printPattern(parts, source.syntax))) === meant) return parts;
   throw new AnswerFault('placeholder_order', 'The values must stay in their order here.');
 }

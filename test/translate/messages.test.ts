@@ -69,7 +69,7 @@ test('a plural or a select inside a sentence is translated as whole sentences', 
 });
 
 test('unnumbered placeholders are numbered where the translation moves them', async () => {
-  answering({ '<x1/> follows <x2/>': '<x2/> wird von <x1/> gefolgt', 'Is <x1/><x2/> full': 'Ist zu <x1/><x2/> voll' });
+  answering({ '<x1/> follows <x2/>': '<x2/> wird von <x1/> gefolgt', 'Is <x1/>% full': 'Ist zu <x1/>% voll' });
   const files = {
     'res/values/strings.xml': resources(
       '<string name="a" formatted="false">%s follows %s</string>',
@@ -152,7 +152,7 @@ const TEXTS = [
   ],
   ['subtitle', '{\\an8}Left,\\Nthen right', '{\\an8}Léft,\\Nthéñ rïght'],
   ['rtf', '{\\rtf1 Some {\\b bold} text\\par}', '{\\rtf1 Šömé {\\b böld} téxt\\par}'],
-  ['localization', '{n, plural, one{A cat} other{{n} cats}}', '{n, plural, one {Ä çät} other {{n} çätš}}'],
+  ['localization', '{n, plural, one{A cat} other{{n} cats}}', '{n, plural, one{Ä çät} other{{n} çätš}}'],
 ];
 
 test.each(['compatible', 'azure'].flatMap((provider) => TEXTS.map((row) => [provider, ...row])))(
@@ -182,4 +182,21 @@ test('translate_text keeps the order, gives null for a failure, and does not pay
   expect(world.engines.sent()).toEqual(['Bye <x1/>']);
   expect((await mcp.refusal('translate_text', { ...request, texts: ['a'.repeat(20_001)] })).code).toBe('TOO_LARGE');
   expect((await mcp.call('translate_text', { ...request, texts: [] })).translations).toEqual([]);
+});
+
+test('a gettext catalog gets the forms of its own rule, and its fuzzy guesses are redone', async () => {
+  const header = (rule) => `msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n${rule}"\n\n`;
+  const plural = 'msgid "One file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n';
+  const files = {
+    'po/app.pot': `${header('')}msgid "Open"\nmsgstr ""\n\n${plural}`,
+    'po/fr.po': `${header('Plural-Forms: nplurals=2; plural=(n != 1);\\n')}#, fuzzy\nmsgid "Open"\nmsgstr "Fermer"\n`,
+  };
+  const project = await createProject(files, ['fr'], world.server);
+  const { pluralExamples } = await project.call('prepare_translation_plan', { targetLang: 'fr' });
+  expect(pluralExamples).toEqual({ one: '1', other: '0, 2, 3, 4' });
+  expect(await project.call('translate')).toMatchObject({ translatedCount: 2 });
+  expect(Object.values(await project.read('fr')).map(({ state, translation }) => [state, translation])).toEqual([
+    ['translated', 'Öpéñ'],
+    ['translated', { one: 'Öñé fïlé', other: '%d fïléš' }],
+  ]);
 });

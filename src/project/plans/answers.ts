@@ -1,6 +1,6 @@
 import type { Problem } from '../../checks/check.ts';
-import { checkAnswer, type Term } from '../../checks/glossary.ts';
-import { isError } from '../../checks/index.ts';
+import type { Term } from '../../checks/glossary.ts';
+import { checkAnswer, isError } from '../../checks/index.ts';
 import { McpToolError } from '../../errors.ts';
 import { isCategory } from '../../message/message.ts';
 import { SourceMessage } from '../../message/source-message.ts';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { findTerms, type Term } from '../../checks/glossary.ts';
 import { listSome, McpInputError } from '../../errors.ts';
-import { type Category, type Message, sameMessage, textsOf } from '../../message/message.ts';
+import { type Category, type Message, type Rules, sameMessage, textsOf } from '../../message/message.ts';
+import { statedRules } from '../../message/plural-forms.ts';
 import { pluralRules } from '../../message/plurals.ts';
 import {
   decodeCursor,
@@ -127,8 +128,9 @@ async function startPlan(store: Store, request: PlanRequest, actor: Actor, warni
   };
 }
 
-function pluralExamples(lang: string): Record<string, string> {
-  const { categories, counts } = pluralRules(lang);
+/** A gettext or Qt file has its own rule, which may differ from CLDR's. */
+function pluralExamples(lang: string, { pluralForms }: Rules): Record<string, string> {
+  const { categories, counts } = pluralForms ? statedRules(pluralForms, lang) : pluralRules(lang);
   const rare = (category: Category): string => (category === 'other' ? 'fractions' : 'fractions or millions');
   return Object.fromEntries(
     categories.map((category) => [category, counts[category].slice(0, 4).join(', ') || rare(category)]),
@@ -197,6 +199,7 @@ export async function preparePlan(store: Store, request: PlanRequest, actor: Act
     (candidate) => jsonLength(toItem(candidate, memory.get(candidate))),
   );
   const offered = page.flat();
+  const plural = offered.find(({ pluralCategories }) => pluralCategories);
   saveOffers(
     store,
     plan,
@@ -205,7 +208,7 @@ export async function preparePlan(store: Store, request: PlanRequest, actor: Act
   return {
     ...header,
     glossary: termsOn(offered, terms),
-    pluralExamples: offered.some(({ pluralCategories }) => pluralCategories) ? pluralExamples(lang) : undefined,
+    pluralExamples: plural && pluralExamples(lang, plural.offer.rules),
     warnings: warnings.length > 0 ? warnings : undefined,
     items: offered.map((candidate) => toItem(candidate, memory.get(candidate))),
     nextCursor: hasMore || draft.hasMore ? encodeCursor([plan.id, offered.at(-1)?.position]) : undefined,

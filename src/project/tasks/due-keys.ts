@@ -9,7 +9,9 @@ import type { KeyScope, Task } from './task.ts';
 import type { Planned } from './work.ts';
 
 const IS_DUE = `(t.state IS NULL OR t.state != 'translated')`;
-const IS_REPLACEABLE = `(t.state IS NULL OR t.origin NOT IN ('imported', 'person') OR t.made_from != k.checksum)`;
+/** The build leaves it out: gettext's fuzzy entry, which is a guess from another source text. */
+const IS_UNUSED = `t.version LIKE '%!?'`;
+const IS_REPLACEABLE = `(t.state IS NULL OR t.origin NOT IN ('imported', 'person') OR t.made_from != k.checksum OR ${IS_UNUSED})`;
 const IN_ORDER = 'ORDER BY k.source_id, k.position';
 
 type Row = [guid: number, characters: number, checksum: string, group: string | null, isAllowed: number];
