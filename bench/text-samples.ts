@@ -76,7 +76,7 @@ const MARKDOWN: Markup = {
   code: (text) => `\`${text}\``,
 };
 const RST: Markup = {
-  bold: MARKDOWN.bold,
+  bold: (text) => `**${text}**`,
   link: (text, address) => `\`${text} <${address}>\`__`,
   code: (text) => `\`\`${text}\`\``,
 };

@@ -2,11 +2,9 @@
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
-import { squeezed, translateAwkwardly, withoutTokens, wordsIn } from '../support/awkward.ts';
+import { sorted, squeezed, translateAwkwardly, withoutTokens, wordsIn } from '../support/awkward.ts';
 import { findAll, readAss, readCues, readHtml, readMarkdown, readXml, textOf } from '../support/text-judges.ts';
 
-/** A link that was moved into another is written after it, so only the characters can be compared. */
-const sorted = (text) => Array.from(squeezed(text)).sort().join('');
 const each =
   (make, gap = '\n') =>
   (labels) =>
@@ -107,7 +105,7 @@ describe.each(['page.md', 'page.mdx'])('%s', (name) => {
       expect(
         findAll(quote, 'inlineCode')
           .flatMap(({ fixed }) => fixed)
-          .sort(),
+          .sort((a, b) => a.localeCompare(b)),
         translation,
       ).toEqual(['a', 'b']);
     });

@@ -37,6 +37,10 @@ describe('CSV and TSV', () => {
     expect(text).toBe(`1,'=Eine Rose\n2,"Zwei, ""rote"""\n`);
   });
 
+  test('titles in capitals are titles, and a file may be misnamed', async () => {
+    await expectMarked('a.tsv', 'ID;ǂNAME\n1;ǂRose\n2;ǂTulip\n');
+  });
+
   test('a TSV file may have quotes that are only text', async () => {
     await expectMarked('a.tsv', '1\tǂA 5" ǂpot, ǂred\n2\tǂSay "ǂhello"\n');
   });
@@ -51,6 +55,7 @@ describe('JSON', () => {
   "Some plants": ["ǂWild ǂrose", "ǂTulip", 1.50, null],
   "id": "Rose", "status": "Active", "sort": "newest", "icon": "fa fa-leaf", "image": "img/rose.png",
   "link": "https://example.com/a", "added": "Mar 3, 2026", "colour": "#ff00aa", "handler": "onSave",
+  "query": "SELECT name FROM plants", "build": "tsc -p . && vite build",
   "label": "ǂsave", "invalidEmail": "ǂThat ǂaddress ǂis ǂwrong.",
   "greeting": " ǂHello {name}, \\"%s\\"\\n",
   "body": "<p class=\\"a\\">ǂSome <b>ǂbold</b> ǂtext</p>",

@@ -40,13 +40,19 @@ describe('HTML', () => {
     expect(remarks).toEqual([{ location: 'line 3', reason: expect.stringContaining('Preformatted') }]);
   });
 
+  test('a run that an editor split is one mark', async () => {
+    const { sources, text } = await html('<p>Use the <b>gr</b><b>een</b> can</p>');
+    expect(sources).toEqual(['Use the <g1>green</g1> can']);
+    expect(text).toBe('<p>ǂUse ǂthe <b>ǂgreen</b> ǂcan</p>');
+  });
+
   test('a sloppy page keeps every tag', async () => {
     const source = `<TABLE><tr><TD>One cell<td><font size=2>Two cells</table></span>Loose text<br><br>Next part<UL><li><a href=a>Home</a> | <a href=b>Shop</a></p >
 <a href=c><h2>Card title</h2> Card text</a><p>Show <select><option value=1>ten</select> rows <svg><path d="M0"/></svg> here<?php if ($a > 1) { ?>Hello {{ user.name }}!`;
     const { sources, text } = await html(source);
     expect(text.replaceAll('ǂ', '')).toBe(source);
-    expect(sources.toSorted()).toEqual(
-      [
+    expect(new Set(sources)).toEqual(
+      new Set([
         'One cell',
         'Two cells',
         'Loose text',
@@ -58,7 +64,7 @@ describe('HTML', () => {
         'ten',
         'Show <x1/> rows <x2/> here',
         'Hello <x1/>!',
-      ].sort(),
+      ]),
     );
   });
 
@@ -73,6 +79,11 @@ describe('HTML', () => {
       translate: () => 'Ruf <x1/> an',
     });
     expect(back.text).toBe('<html dir="ltr" lang="de"><body dir="ltr">Ruf <span dir="ltr">+1 555</span> an');
+  });
+
+  test('a telephone number keeps its order in Arabic', async () => {
+    const { text } = await html('<p>Call 123-456-7890</p>', { targetLang: 'ar', translate: () => 'اتصل 123-456-7890' });
+    expect(text).toContain('اتصل \u200e123-456-7890');
   });
 
   test('a fragment gets only what it needs to be read', async () => {

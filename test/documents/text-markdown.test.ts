@@ -62,6 +62,12 @@ test('emphasis parses beside Japanese text and punctuation', async () => {
   ).toEqual([['「保存」'], ['待つ'], []]);
 });
 
+test('single tildes and unknown tags stay within their sentence', async () => {
+  const { sources, text } = await markdown('Put H~2~O in a Vec<T>, ~not oil~, for ~5 days\n');
+  expect(sources).toEqual(['Put H<x1/>O in a Vec<x2/>, <g3>not oil</g3>, for ~5 days']);
+  expect(text).toBe('ǂPut ǂH~2~ǂO ǂin ǂa ǂVec<T>, ~ǂnot ǂoil~, ǂfor \\~5 ǂdays\n');
+});
+
 test('front matter has only its prose translated', async () => {
   const source =
     "---\n# A comment\ntitle: Winter care\nslug: winter care\nlang: en\ntags: [soil, Frost]\nhero:\n  tagline: 'Keep warm'\nmotto: We dig all year round\n---\n";

@@ -34,6 +34,15 @@ test('links that others depend on keep working', async () => {
   );
 });
 
+test('numbered footnotes that change places keep their notes', async () => {
+  const { text } = await rst('Dig [#]_ or rest [#]_ now\n\n.. [#] Deep\n.. [#] Long\n', {
+    'Dig <x1/> or rest <x2/> now': 'Ruhe <x2/> oder grabe <x1/> nun',
+  });
+  expect(text).toBe(
+    'Ruhe [#footnote-2]_ oder grabe [#footnote-1]_ nun\n\n.. [#footnote-1] Deep\n.. [#footnote-2] Long\n',
+  );
+});
+
 test("Sphinx's roles and directives keep their targets", async () => {
   const expected = `ǂRead :ref:\`ǂthe ǂguide <guide>\`, :doc:\`intro\`, :func:\`dig\` ǂand :term:\`ǂloam <loam>\`.
 

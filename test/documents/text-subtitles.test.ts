@@ -111,3 +111,15 @@ Dialogue: 0,0:00:05.00,0:00:06.00,Main Style,,0,0,0,,{\pos(1,2)\p1}m 0 0 l 9 9{\
   expect(sources).toEqual(['Left, then right', 'Go <g1>now</g1>.', 'Small\xa0print']);
   expect(text).toBe(expected);
 });
+
+test('a right-to-left ASS line is ordered across its overrides', async () => {
+  const script = (...lines) =>
+    `[Events]\n${lines.map((line) => `Dialogue: 0,0:00:01.00,0:00:02.00,A,,0,0,0,,${line}\n`).join('')}`;
+  const answers = { 'Go <g1>now</g1>': 'اذهب <g1>الآن</g1>', Wait: 'انتظر' };
+  const { text } = await translateDocument(
+    'film.ass',
+    script('Go {\\i1}now{\\i0}', '{\\an8}Wait'),
+    answering(answers, 'ar'),
+  );
+  expect(text).toBe(script('اذهب {\\i1}الآن{\\i0}{\\fe-1}', '{\\an8}انتظر'));
+});

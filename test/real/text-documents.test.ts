@@ -5,7 +5,7 @@ import { basename, extname, join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { makeEpub, TEXT_SAMPLES } from '../../bench/text-samples.ts';
-import { squeezed, translateAwkwardly, withoutTokens } from '../support/awkward.ts';
+import { sorted, translateAwkwardly, withoutTokens } from '../support/awkward.ts';
 import { markWords, translateDocument } from '../support/documents.ts';
 import { scratchFolder } from '../support/folder.ts';
 import { RST_SOURCE, RST_TABLES } from '../support/rst-sample.ts';
@@ -97,7 +97,6 @@ describe('epubcheck', () => {
 describe('docutils', () => {
   const inline = (label) => `${label} **bold** \`link <https://example.com/>\`__ \`\`code\`\` *slanted* end`;
   const rule = `+${'-'.repeat(90)}+`;
-  const sorted = (text) => Array.from(squeezed(text)).sort().join('');
 
   test.each([
     ['paragraph', (label) => `.. container::\n\n   ${inline(label)}\n`],

@@ -48,6 +48,13 @@ export const wordsIn = (translation, token) =>
 /** Without what a writer may add or change to keep text from being markup. */
 export const squeezed = (text) => text.replace(/[\s\u200b\u2060]+/g, '');
 
+/** A link that was moved into another is written after it, so only the characters can be compared. */
+export const sorted = (text) =>
+  Array.from(squeezed(text), (character) => character.codePointAt(0))
+    .sort((a, b) => a - b)
+    .map((point) => String.fromCodePoint(point))
+    .join('');
+
 /** Translates a file with one passage for each seeded translation. `file` gets the labels that tell them apart. */
 export async function translateAwkwardly(name, { tokens = [], count = 150, file }) {
   const translations = await fc.sample(awkwardTranslation(tokens), { seed: 6, numRuns: count });

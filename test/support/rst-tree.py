@@ -13,7 +13,7 @@ SETTINGS = {
     "syntax_highlight": "none",
     "doctitle_xform": False,
 }
-CODE = (nodes.literal, nodes.literal_block, nodes.doctest_block, nodes.comment, nodes.raw, nodes.math, nodes.math_block)
+CODE = (nodes.literal, nodes.FixedTextElement, nodes.math, nodes.option, nodes.classifier)
 
 
 def convert(node, document):

@@ -154,7 +154,7 @@ export function outline(tree) {
     }
   };
   add(tree);
-  return lines.join('\n').replace(/ǂ|%C7%82|[\u200f\u202b\u202c]/g, '');
+  return lines.join('\n').replace(/ǂ|%C7%82|[\u200e\u200f\u202b\u202c]/g, '');
 }
 
 /** The words of the prose that `markWords` did not reach, and their share. Addresses and file names are no prose. */

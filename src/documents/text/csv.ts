@@ -16,7 +16,6 @@ export interface Cell extends Range {
 const SEPARATORS = [',', ';', '\t', '|'];
 /** As in a spreadsheet. */
 const MOST_COLUMNS = 16_384;
-const CHARACTERS_SAMPLED = MOST_COLUMNS;
 const ROWS_SAMPLED = 100;
 const ROWS_BEFORE_TITLES = 10;
 const FORMULA = /^\s*(?:=|[-+@]\s*[\w.$]+\s*[(!|])/;
@@ -63,9 +62,9 @@ export function* rowsOf(
 const isFilled = ({ value }: Cell): boolean => value.trim() !== '';
 
 /** The one that gives the most rows the same number of cells, and leaves the fewest stray quotes and spaces. */
-function chooseSeparator(text: string): string {
+function chooseSeparator(text: string, isTsv: boolean): string {
   const fitOf = (separator: string): number => {
-    const rows = rowsOf(text.slice(0, CHARACTERS_SAMPLED), separator)
+    const rows = rowsOf(text, separator)
       .filter((row) => row.some(isFilled))
       .take(ROWS_SAMPLED)
       .toArray();
@@ -74,11 +73,13 @@ function chooseSeparator(text: string): string {
       [...byWidth].sort(([a, first], [b, second]) => second.length - first.length || b - a)[0] ?? [];
     const widest = Math.max(...byWidth.keys());
     const table = width > 1 ? alike : (byWidth.get(widest) ?? []);
+    // Commas are ordinary text in TSV, so only a table that has them throughout is taken for misnamed.
+    if (isTsv && separator !== '\t' && (alike.length < rows.length || rows.length < 3)) return -1;
     if (widest < 2 || (width === 1 && rows.length > ROWS_BEFORE_TITLES)) return 0;
     const strays = table.filter((row) => row.some(({ value, isQuoted }) => !isQuoted && /^ |"|[;\t]/.test(value)));
     return table.length - strays.length / 2 + Math.min(widest, 100) / 1000;
   };
-  const fits = SEPARATORS.map(fitOf);
+  const fits = SEPARATORS.map((separator) => fitOf(separator) + (isTsv && separator === '\t' ? 1 : 0));
   return SEPARATORS[fits.indexOf(Math.max(...fits))] ?? ',';
 }
 
@@ -108,7 +109,7 @@ function findTitles(rows: readonly Cell[][]): Cell[] | undefined {
 function read(draft: Draft, { name }: DocumentOptions): void {
   const { text } = draft;
   const [hint = '', stated] = /^"?sep=(.)"?(?:\r\n?|\n)/i.exec(text) ?? [];
-  const separator = stated ?? (/\.(?:tsv|tab)$/i.test(name) && text.includes('\t') ? '\t' : chooseSeparator(text));
+  const separator = stated ?? chooseSeparator(text, /\.tsv$/i.test(name));
   const refuse = (offset: number): void => {
     if (separator !== '\t') throw new FormatError('The quote that opens this cell is never closed.', offset);
   };
@@ -116,7 +117,7 @@ function read(draft: Draft, { name }: DocumentOptions): void {
   const titlesStart = titles?.[0]?.start ?? -1;
   const names = titles?.map(({ value }) => value.trim()) ?? [];
   const areKeys =
-    names.every((title) => !/^\p{Lu}\p{Ll}| /u.test(title)) &&
+    names.every((title) => /^(?:[a-z]\w*|\w*_\w*|ID|)$/.test(title)) &&
     names.some((title) => isDataName(title) || isProseName(title) || /^name$|_/.test(title));
   if (areKeys) draft.remark(titlesStart, 'The column titles are names that a program reads, and are not translated.');
 
@@ -129,14 +130,15 @@ function read(draft: Draft, { name }: DocumentOptions): void {
     row.forEach((cell, column) => {
       const { value } = cell;
       const title = rowStart > titlesStart ? (names[column] ?? '') : '';
-      const kind = FORMULA.test(value) ? 'data' : judgeValue(title, value);
+      const kind = FORMULA.test(value) ? 'data' : looksLikeHtml(value) ? 'prose' : judgeValue(title, value);
       const location = `${columnName(column)}${number}`;
       const write = (translation: string): string => writeCell(translation, cell, separator);
       if (kind === 'data' && title && !skipped.has(column) && !FORMULA.test(value) && classify(value) === 'prose') {
         skipped.add(column);
         draft.remark(cell.start, `The column "${title}" is taken to hold codes, and is not translated.`);
       }
-      if (kind === 'data' || (kind === 'word' && /^\s*(?:[A-Z-]{1,4}|[a-z])\s*$/.test(value))) return;
+      const isCode = rowStart === titlesStart ? isDataName(value) : /^\s*(?:[A-Z-]{1,4}|[a-z])\s*$/.test(value);
+      if (kind === 'data' || (kind === 'word' && isCode)) return;
       if (looksLikeHtml(value)) addHtmlValue(draft, cell, value, write, location);
       else draft.addValue(cell, value.replace(/\r\n?/g, '\n'), write, { location, hidden: ADDRESS_OR_VARIABLE });
     });

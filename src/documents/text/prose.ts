@@ -46,6 +46,9 @@ const DATE_WORDS = new RegExp(
 );
 const NO_VALUE = /^(?:true|false|null|nil|nan|undefined|n\/a|#[a-z/0]+[!?]?)$/i;
 const QUANTITY = /^(?:[A-Z]{3} ?)?[-+\p{Sc}]*\d[\d.,' ]*(?:[A-Z]{3}|[kmc]?[gml]|[KMGT]i?B|px|r?em|pt|ms|°[CF])?$/u;
+/** SQL, and a shell's command with options or a second command. */
+const PROGRAM =
+  /^(?:SELECT .* FROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM|CREATE TABLE) |^[a-z][\w-]*(?: [\w.:/=*-]+){0,8} (?:--?[a-z]|&& )/;
 const WORD = /^[("'“‘¿¡]*[\p{L}\p{M}]+(?:[-'’/][\p{L}\p{M}]+)*[)"'”’.,:;!?…]*$/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 
@@ -57,6 +60,7 @@ export function classify(value: string): 'prose' | 'word' | 'data' {
   const text = value.trim();
   if (!/\p{L}/u.test(text) || NO_VALUE.test(text) || QUANTITY.test(text) || isDate(text)) return 'data';
   if (/^(?:\{\s*"|\[\s*[{"])[^]*[}\]]$/.test(text)) return 'data';
+  if (PROGRAM.test(text)) return 'data';
   if (UNSPACED.test(text)) return /^\S+\.[a-z\d]{2,4}$/.test(text) ? 'data' : 'prose';
   if (/\s/.test(text)) return /(?<![\w/\\])\p{L}[\p{L}\p{M}]+(?![\w\\])/u.test(text) ? 'prose' : 'data';
   if (!WORD.test(text) || /\p{Ll}\p{Lu}|^[a-z]+\/|^[a-z]{2}-[A-Z]{2}$/u.test(text)) return 'data';
@@ -66,7 +70,7 @@ export function classify(value: string): 'prose' | 'word' | 'data' {
 /** What to do with the value of a key, an element or an attribute. */
 export function judgeValue(name: string, value: string): 'prose' | 'word' | 'data' {
   const kind = classify(value);
-  if (kind === 'data') return kind;
+  if (kind === 'data') return /^[\p{Lu}\d][\p{L}\d]*-\p{L}{4,}$/u.test(value) && isProseName(name) ? 'prose' : kind;
   const spelled = spell(name);
   if (PROSE_NAME.test(spelled)) return 'prose';
   // In a table of messages, "invalidEmail" names a sentence.

@@ -6,7 +6,7 @@ import type { Range } from '../pieces.ts';
 interface Heading {
   slug: string;
   source: string;
-  translated(translations: Translations): string | undefined;
+  translated: (translations: Translations) => string | undefined;
 }
 
 /** Renderers differ in what they make of punctuation and accents. */

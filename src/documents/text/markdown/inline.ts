@@ -107,7 +107,8 @@ function childPieces(page: Page, node: SyntaxNode, limit: number, place: Place):
     case 'URL': {
       // The parser reads on to the next space, through closing quotes and the rest of a Chinese sentence.
       const length = text.slice(start, end).search(/[.,]?["'”’][.,:;!?)]*$|[\u3000-\u303f\uff00-\uffef]/);
-      return [wordMark(text, start, length > 0 ? start + length : end, name)];
+      const isVersion = /^[\w.+-]+@[\d.]+$/.test(text.slice(start, end));
+      return [wordMark(text, start, length > 0 ? start + length : end, isVersion ? 'code' : name)];
     }
     case 'Footnote':
     case 'Attributes':

@@ -143,6 +143,21 @@ const INLINES = [
   } satisfies InlineParser,
 ];
 
+const TILDE = { resolve: 'Strikethrough', mark: 'StrikethroughMark' };
+
+/** GitHub strikes out between single tildes too, and others write subscripts so. */
+const singleTilde: InlineParser = {
+  name: 'Tilde',
+  after: 'Strikethrough',
+  parse(cx, next, at) {
+    const [before, after] = [cx.slice(at - 1, at), cx.slice(at + 1, at + 2)];
+    if (next !== 126 || before === '~' || after === '~') return -1;
+    const flanks = (inside: string, outside: string): boolean =>
+      /\S/.test(inside) && (!/[\p{P}\p{S}]/u.test(inside) || /^[\s\p{P}\p{S}]?$/u.test(outside));
+    return cx.addDelimiter(TILDE, at, at + 1, flanks(after, before), flanks(before, after));
+  },
+};
+
 const MOST_WORK = 500_000_000;
 const MOST_TAGS_IN_A_LINE = 10_000;
 
@@ -252,7 +267,7 @@ export function markdownParser(text: string, isMdx: boolean): MarkdownParser {
       },
     ],
     parseBlock: extensionBlocks(text),
-    parseInline: [lengthGuard(), ...INLINES],
+    parseInline: [lengthGuard(), singleTilde, ...INLINES],
   };
   const templates = { parseInline: [patternInline('Template', '{', new RegExp(TEMPLATE_TAG.source, 'y'))] };
   return parser.configure([GFM, common, isMdx ? mdx(text) : templates]);

@@ -1,7 +1,7 @@
 // The HTML and JSX in a Markdown file.
 import { escapeRegExp } from '../../../formats/shared/splices.ts';
 import type { Draft } from '../draft.ts';
-import { INLINE, readHtml } from '../markup/html.ts';
+import { readHtml } from '../markup/html.ts';
 import { addAttribute, addProseAttributes, scopeOf } from '../markup/html-attributes.ts';
 import { parseHtml } from '../markup/parse-html.ts';
 import { type Attributes, attributesAt, descendants, isElement } from '../markup/tree.ts';
@@ -11,6 +11,8 @@ import type { Anchors } from './anchors.ts';
 import { jsxTagAt } from './jsx.ts';
 
 const SENTENCE_IN_SCRIPT = /["'`>]\s*\p{Lu}\p{Ll}*(?: [\p{L}',]+){2,}/u;
+const BLOCK =
+  /^(?:p|div|h[1-6r]|[uod]l|li|d[td]|table|t[rdh]|thead|tbody|caption|details|summary|blockquote|center|section|figure|figcaption|pre)$/;
 const VOID = /^(?:br|img|input|wbr|hr|source)$/;
 const OPEN = { translates: true };
 
@@ -39,7 +41,7 @@ export class Tags {
 
   /** Whether a tag parts the text around it, as that of a cell does. */
   isBlock({ start, kind = '' }: Markup): boolean {
-    return this.#draft.text[start] === '<' && /^[a-z\d]+$/.test(kind) && !INLINE.has(kind);
+    return this.#draft.text[start] === '<' && BLOCK.test(kind);
   }
 
   /** Reads one tag, comment or script. The mark for an element that is not translated covers all of it, up to `limit`. */

@@ -25,7 +25,7 @@ export interface Vocabulary {
   enter(node: Node, parent: Scope): Scope;
   /** Takes over an element that is not running text. */
   special?(node: Node, scope: Scope): Piece[] | undefined;
-  escape?(text: string): string;
+  escape?: (text: string) => string;
   hidden?: RegExp;
   /** The draft's text, where something of an outer format had to be blanked out of it. */
   text?: string;
@@ -72,6 +72,24 @@ const BREAK = 'break';
 const isBreak = (piece: Piece): boolean => !isWords(piece) && piece.kind === BREAK;
 const isLineBreak = (piece: Piece | undefined): boolean => !!piece && !isWords(piece) && piece.kind === 'br';
 
+/** Editors split one run of formatting into several. With a class, each may be a box of its own. */
+function pushJoined(pieces: Piece[], piece: Piece, text: string): void {
+  const last = pieces.at(-1);
+  if (last && !isWords(last) && last.inner && !isWords(piece) && piece.inner) {
+    const tag = text.slice(piece.start, piece.inner.start);
+    if (
+      /^<(?:[biu]|em|strong|font\s[^>]*|span style="[^"]*")>$/i.test(tag) &&
+      tag === text.slice(last.start, last.inner.start)
+    ) {
+      for (const each of piece.inner.pieces) last.inner.pieces.push(each);
+      last.inner.end = piece.inner.end;
+      last.end = piece.end;
+      return;
+    }
+  }
+  pieces.push(piece);
+}
+
 export function readFlow(draft: Draft, root: Node, vocabulary: Vocabulary, scope: Scope = { translates: true }): void {
   const { text = draft.text, escape = escapeText, hidden } = vocabulary;
   const write = (spans: Inline[], copy: Copy): string =>
@@ -117,7 +135,7 @@ export function readFlow(draft: Draft, root: Node, vocabulary: Vocabulary, scope
     eachPart(node, onText, (child) => {
       if (isElement(child) && vocabulary.isBlock(child)) endParagraph();
       const found = piecesOf(child, scope);
-      if (found) for (const piece of found) pieces.push(piece);
+      if (found) for (const piece of found) pushJoined(pieces, piece, text);
       else {
         endParagraph();
         isWhole = false;

@@ -4,6 +4,7 @@ import type { Draft } from '../draft.ts';
 import { directionOf } from '../language.ts';
 import { type Attributes, attributesAt, isElement, type Node, setAttribute } from './tree.ts';
 
+const TELEPHONE_NUMBER = /(?<![\d\u200e+-])(?:\+\d{1,3}(?:[ -]\d{2,8}){2,5}|\d{3}-\d{3,4}-\d{3,4})(?!\d)/g;
 const QUOTED_PHRASE_CHARACTERS = 60;
 
 export class PageLanguage {
@@ -48,6 +49,11 @@ export class PageLanguage {
     if (node.name !== 'meta') return;
     if (attributes.get('http-equiv')?.value.toLowerCase() === 'content-language') set('content', this.#lang);
     if (attributes.get('property')?.value === 'og:locale') set('content', this.#lang.replace('-', '_'));
+  }
+
+  /** After Arabic letters, the groups of a telephone number would be shown in reverse. */
+  markNumbers(text: string): string {
+    return this.#direction === 'rtl' ? text.replace(TELEPHONE_NUMBER, '\u200e$&') : text;
   }
 
   /** In a right-to-left page, code that does not say otherwise is shown with its punctuation on the wrong side. */

@@ -11,7 +11,7 @@ import { parseHtml } from './parse-html.ts';
 import { parseXml, xmlCharsetAt } from './parse-xml.ts';
 import { attributesAt, descendants, eachPart, escapeText, localName, type Node, quoteAttribute } from './tree.ts';
 
-export const INLINE = new Set(
+const INLINE = new Set(
   `a abbr acronym b bdi bdo big br button cite code data del dfn em font i img input ins kbd label mark math meter nobr
   output picture progress q rb ruby s samp small source span strike strong sub sup select svg textarea time tspan tt u var wbr`.split(
     /\s+/,
@@ -90,7 +90,8 @@ export function readHtml(draft: Draft, root: Node, page: Page): void {
     return [];
   }
 
-  const escapeSpaces = (each: string): string => escapeText(each).replaceAll('\xa0', isXml ? '&#160;' : '&nbsp;');
+  const escapeSpaces = (each: string): string =>
+    escapeText(language?.markNumbers(each) ?? each).replaceAll('\xa0', isXml ? '&#160;' : '&nbsp;');
   const vocabulary: Vocabulary = { isBlock, enter, special, escape: escapeSpaces, hidden, text };
   readFlow(draft, root, vocabulary);
 }

@@ -19,6 +19,7 @@ const BLOCK =
   /^(?:p|para|simpara|h[1-6]|div|[uod]l|li|table|informaltable|\w*list|listitem|fig|figure|codeblock|programlisting|screen|blockquote)$/;
 const CODE =
   /^(?:programlisting|screen|synopsis|literal|command|filename|filepath|codeph|codeblock|cmdname|varname|function|classname|parameter|envar|option|userinput|computeroutput|monospace)$/;
+const EMPHASIS = /^(?:i|em|strong|emphasis|italic|bold)$/;
 const ASIDE = /^(?:footnote|fn|indexterm|note)$/;
 
 const cdata = (text: string): string => `<![CDATA[${writable(text).replaceAll(']]>', ']]]]><![CDATA[>')}]]>`;
@@ -67,7 +68,7 @@ function read(draft: Draft, { sourceLang, targetLang }: DocumentOptions): void {
     if (attributes.get('xml:space')?.value === 'preserve') scope.keepsSpace = true;
     if (CODE.test(name) && (name !== 'option' || inline.has(node))) scope.isCode = true;
 
-    let isMixed = inline.has(node) || PARAGRAPH.test(name);
+    let isMixed = inline.has(node) || PARAGRAPH.test(name) || node.children.some((child) => EMPHASIS.test(child.name));
     const onText = ({ start, end }: Range): void => {
       isMixed ||= /\S/.test(text.slice(start, end));
     };

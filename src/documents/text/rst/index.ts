@@ -216,6 +216,12 @@ class Blocks {
   #explicit(row: Row): void {
     const footnote = /^\.\.\s+\[[^\s\]]+\](?:\s+|$)/.exec(row.text);
     const directive = DIRECTIVE.exec(row.text);
+    if (footnote?.[0].includes('[#]'))
+      this.#references.footnotes.targets.push({
+        draft: this.#draft,
+        start: row.start + row.text.indexOf('['),
+        end: row.end,
+      });
     if (footnote) return void this.#drop(row, footnote[0].length);
     if (directive) return this.#directive(row, directive[1] ?? '', directive[0].length);
     const isEmptyComment = row.text === '..' && !this.#row(1)?.text;
@@ -231,7 +237,7 @@ class Blocks {
       const alias = /^`?([^`/]+)`?_$/.exec(this.#draft.text.slice(range.start, range.end))?.[1];
       if (alias) this.#references.use(alias);
       if (name) this.#references.define(nameOf(name));
-      else this.#references.addAnonymousTarget(this.#draft, range);
+      else this.#references.anonymous.targets.push({ ...range, draft: this.#draft });
     }
     this.#index = end;
   }

@@ -85,7 +85,7 @@ function toMarkup(text: string, match: RegExpExecArray, start: number, reference
   if (strong) return styled('bold', start + 2, strong, '**', '**');
   if (emphasis) return styled('italic', start + 1, emphasis, '*', '*');
   if (word && underscores) return reference(start, word, underscores);
-  if (footnote) return { start, end, note: 'footnote' };
+  if (footnote) return { start, end, note: 'footnote', kind: footnote };
   if (substitution && link === '_') references.use(substitution);
   if (!phrase) return wordMark(text, start, end, link === '__' ? ANONYMOUS : address ? 'address' : 'code');
 
@@ -193,10 +193,10 @@ export function inlineText(draft: Draft, range: Range, references: References): 
   for (const piece of pieces)
     if (!isWords(piece) && piece.kind === 'target')
       draft.remark(piece.start, 'An inline target is a name for links, and is not translated.');
-  references.addAnonymousLinks(
-    pieces.filter((piece): piece is Markup => !isWords(piece) && piece.kind === ANONYMOUS),
-    translated,
-  );
+  const ofKind = (kind: string): Markup[] =>
+    pieces.filter((piece): piece is Markup => !isWords(piece) && piece.kind === kind);
+  references.anonymous.addLinks(draft, ofKind(ANONYMOUS), translated);
+  references.footnotes.addLinks(draft, ofKind('[#]_'), translated);
   return ({ translations, copy }) => {
     const spans = translated?.(translations);
     return spans && writeInline(spans, copy);

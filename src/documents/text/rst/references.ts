@@ -6,13 +6,48 @@ const normalize = (name: string): string => collapseSpace(name).trim().toLowerCa
 
 export const quoteName = (name: string): string => (/^_|[:`]/.test(name) ? `\`${name.replaceAll('`', '\\`')}\`` : name);
 
+type Place = Range & { draft: Draft };
+
+interface Group {
+  links: Place[];
+  targets: Place[];
+  first: number;
+  /** The links' old positions in their new order, if that differs. */
+  orderOf: (translations: Translations) => number[] | undefined;
+}
+
+/** Links without names, of which the first takes the first target. Where a translation reorders them, that must be made up for. */
+class Sequence {
+  readonly targets: Place[] = [];
+  readonly #paragraphs: { draft: Draft; links: Markup[]; translated: Translated<Inline[]> | undefined }[] = [];
+
+  addLinks(draft: Draft, links: Markup[], translated: Translated<Inline[]> | undefined): void {
+    if (links.length > 0) this.#paragraphs.push({ draft, links, translated });
+  }
+
+  *groups(): Generator<Group> {
+    let first = 0;
+    for (const { draft, links, translated } of this.#paragraphs) {
+      const orderOf = (translations: Translations): number[] | undefined => {
+        const order = marksOf(translated?.(translations) ?? [])
+          .map(({ code }) => links.indexOf(code))
+          .filter((index) => index >= 0);
+        return order.some((position, index) => position !== index) ? order : undefined;
+      };
+      const targets = this.targets.slice(first, first + links.length);
+      if (links.length > 1) yield { links: links.map((link) => ({ ...link, draft })), targets, first, orderOf };
+      first += links.length;
+    }
+  }
+}
+
 export class References {
   readonly #used = new Set<string>();
   readonly #defined = new Set<string>();
   /** The targets that links with an address of their own define. A translated link no longer does. */
   readonly #embedded = new Map<string, string>();
-  readonly #anonymousLinks: { links: Markup[]; translated: Translated<Inline[]> | undefined }[] = [];
-  readonly #anonymousTargets: { draft: Draft; range: Range }[] = [];
+  readonly anonymous = new Sequence();
+  readonly footnotes = new Sequence();
 
   use(name: string): void {
     this.#used.add(normalize(name));
@@ -31,17 +66,23 @@ export class References {
     return this.#used.has(normalize(name)) && !this.#defined.has(normalize(name));
   }
 
-  addAnonymousLinks(links: Markup[], translated: Translated<Inline[]> | undefined): void {
-    if (links.length > 0) this.#anonymousLinks.push({ links, translated });
-  }
-
-  addAnonymousTarget(draft: Draft, range: Range): void {
-    this.#anonymousTargets.push({ draft, range });
-  }
-
   /** Call it when the whole file has been read. */
   finish(draft: Draft): void {
-    this.#reorderAnonymousTargets();
+    for (const { targets, orderOf } of this.anonymous.groups())
+      targets.forEach((target, index) =>
+        target.draft.edit(target, ({ translations }) => {
+          const other = targets[orderOf(translations)?.[index] ?? -1];
+          return other?.draft.text.slice(other.start, other.end);
+        }),
+      );
+    for (const { links, targets, first, orderOf } of this.footnotes.groups())
+      for (const places of [links, targets])
+        places.forEach(({ draft: owner, start }, index) =>
+          owner.edit(
+            { start, end: start + '[#'.length },
+            ({ translations }) => orderOf(translations) && `[#footnote-${first + index + 1}`,
+          ),
+        );
     const targets = [...this.#embedded].filter(([name]) => this.needsTarget(name));
     if (targets.length === 0) return;
     const added = targets.map(([name, address]) => `.. _${quoteName(name)}: ${address}\n`).join('');
@@ -50,25 +91,5 @@ export class References {
       const text = copy(0, length);
       return text === draft.text ? undefined : `${text.trimEnd()}\n\n${added}`;
     });
-  }
-
-  /** The first anonymous link takes the first anonymous target, so the targets follow links that change places. */
-  #reorderAnonymousTargets(): void {
-    let first = 0;
-    for (const { links, translated } of this.#anonymousLinks) {
-      const targets = this.#anonymousTargets.slice(first, (first += links.length));
-      const orderOf = (translations: Translations): Markup[] =>
-        marksOf(translated?.(translations) ?? [])
-          .map(({ code }) => code)
-          .filter((code) => links.includes(code));
-      if (links.length < 2) continue;
-      targets.forEach(({ draft, range }, index) =>
-        draft.edit(range, ({ translations }) => {
-          const link = orderOf(translations)[index];
-          const target = link && targets[links.indexOf(link)];
-          return target && target.draft.text.slice(target.range.start, target.range.end);
-        }),
-      );
-    }
   }
 }

@@ -3,6 +3,7 @@ import type { DocumentOptions } from '../../document.ts';
 import type { Draft } from '../draft.ts';
 import { directionOf } from '../language.ts';
 import { linesOf } from '../lines.ts';
+import type { Range } from '../pieces.ts';
 import type { TextReader } from '../text-format.ts';
 import { addCue, type CueSyntax, embedRightToLeft, WORD_JOINER } from './cue.ts';
 
@@ -29,6 +30,15 @@ const SYNTAX: CueSyntax = {
   markRightToLeft: embedRightToLeft,
 };
 
+/** Renderers put the stretches between overrides from left to right. The font encoding -1 has libass order the whole line. */
+function orderAcrossOverrides(draft: Draft, { start, end }: Range): void {
+  draft.edit({ start, end }, ({ copy }) => {
+    const text = copy(start, end);
+    const stretches = text.split(/\{[^{}]*\}/).filter((stretch) => stretch.trim());
+    return stretches.length > 1 && text !== draft.text.slice(start, end) ? `${text}{\\fe-1}` : text;
+  });
+}
+
 function read(draft: Draft, { targetLang }: DocumentOptions): void {
   if (!/^[ \t]*\[Events\]/im.test(draft.text))
     throw new FormatError('This is not an ASS or SSA file: it has no [Events] section.', 0);
@@ -45,7 +55,9 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
     const head = text.split(',', fields);
     if (head.length < fields)
       throw new FormatError(`This line has ${head.length} of the ${fields} fields of its format.`, start);
-    addCue(draft, { start: start + head.slice(0, -1).join(',').length + 1, end }, SYNTAX, isRightToLeft);
+    const range = { start: start + head.slice(0, -1).join(',').length + 1, end };
+    if (isRightToLeft && text.includes('{')) orderAcrossOverrides(draft, range);
+    addCue(draft, range, SYNTAX, isRightToLeft);
   }
 }
 
