@@ -4,20 +4,22 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { PlanPage } from '../src/project/plans/prepare.ts';
 import { writeDataSet } from './data-set.ts';
+import { timeDocuments } from './documents.ts';
+import { timeFormats } from './formats.ts';
 import { timeModel } from './llm.ts';
 import { printTable, ROUNDS, record, shown, timed, WARM_UPS } from './results.ts';
-import { connect, type Rig, scratch, startRig, type Tools } from './rig.ts';
+import { connect, HEAP_MB, type Rig, scratch, startCappedRig, startRig, type Tools } from './rig.ts';
 
 const { values } = parseArgs({
   options: {
     keys: { type: 'string', default: '5000,50000' },
     'keys-per-file': { type: 'string', default: '500' },
+    only: { type: 'string' },
     peer: { type: 'string' },
     'write-data': { type: 'string' },
   },
 });
 const SIZES = values.keys.split(',').map(Number);
-const HEAP_MB = 96;
 const IN_FLIGHT = 8;
 const WARM_UP_MS = 1500;
 const THROUGHPUT_MS = 2000;
@@ -119,10 +121,8 @@ async function measureLoad({ side, keys, tools, common }: Contender): Promise<vo
   record('A page of untranslated keys', keys, bytes / 1000, 'KB', side);
 }
 
-/** Local workerd does not enforce a Worker's 128 MB. A heap that outgrows this cap ends the process. */
 async function checkMemory(keys: number): Promise<void> {
-  process.env.MINIFLARE_WORKERD_V8_FLAGS = `--max-old-space-size=${HEAP_MB}`;
-  const rig = await startRig();
+  const rig = await startCappedRig();
   const verdict = await rig.command(appOf(keys), 'push').then(
     () => 'fits',
     () => 'does not fit',
@@ -131,7 +131,7 @@ async function checkMemory(keys: number): Promise<void> {
   await rig.close();
 }
 
-async function run(): Promise<void> {
+async function timeStrings(): Promise<void> {
   const rig = await startRig();
   const peers = await Promise.all(values.peer?.split(',').map((url) => connect(url)) ?? []);
   const contenders = SIZES.flatMap((keys, index): Contender[] => [
@@ -164,9 +164,11 @@ async function run(): Promise<void> {
   await checkMemory(Math.max(...SIZES));
 }
 
+const PARTS = { strings: timeStrings, formats: timeFormats, documents: timeDocuments };
+
 try {
   if (values['write-data']) for (const keys of SIZES) writeApp(keys, values['write-data']);
-  else await run();
+  else for (const [part, run] of Object.entries(PARTS)) if ((values.only ?? part) === part) await run();
 } finally {
   rmSync(scratch, { recursive: true });
 }

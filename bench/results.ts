@@ -10,6 +10,12 @@ export function record(row: string, keys: number, value: number, unit = 'ms', si
   rows.set(row, { unit, samples: samples.set(`${keys} ${side}`, [...(samples.get(`${keys} ${side}`) ?? []), value]) });
 }
 
+export async function elapsed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 export async function timed<Result>(
   row: string,
   keys: number,
@@ -37,7 +43,7 @@ export function printTable(sizes: readonly number[]): void {
   for (const [row, { unit, samples }] of rows) {
     const values = sizes.map((keys) => median(samples.get(`${keys} ours`)));
     const cells = sizes.map((keys, index) => {
-      const [ours = 0, peer] = [values[index], median(samples.get(`${keys} peer`))];
+      const [ours, peer] = [values[index] ?? 0, median(samples.get(`${keys} peer`))];
       const lead = unit === '/s' ? ours / peer : peer / ours;
       return `${shown(ours)} ${unit}${peer ? ` (peer ${shown(peer)}: ${shown(lead)}x)` : ''}`;
     });

@@ -54,3 +54,11 @@ export async function startRig(settings: Record<string, string> = {}): Promise<R
     close: () => tools.close().then(() => server.stop()),
   };
 }
+
+export const HEAP_MB = 96;
+
+/** Local workerd does not enforce a Worker's 128 MB. A heap that outgrows this cap ends the process. */
+export function startCappedRig(): Promise<Rig> {
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = `--max-old-space-size=${HEAP_MB}`;
+  return startRig().finally(() => delete process.env.MINIFLARE_WORKERD_V8_FLAGS);
+}

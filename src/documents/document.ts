@@ -28,6 +28,8 @@ export interface DocumentOptions {
   sourceLang: string | undefined;
   targetLang: string;
   parts: Parts;
+  /** Other files may link to its headings. */
+  keepsAnchors?: boolean;
 }
 
 export interface Built {

@@ -23,13 +23,13 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
     const formatOf = (path: string): DocumentFormat | undefined =>
       formats.find(({ extensions }) => extensions.includes(extensionOf(path)));
     const openEntry = async (name: string): Promise<OpenDocument> =>
-      (formatOf(name) as DocumentFormat).open(archive.read(name), { ...options, name });
+      (formatOf(name) as DocumentFormat).open(archive.read(name), { ...options, name, keepsAnchors: true });
     const passages: Passage[] = [];
     const remarks: Remark[] = [];
     const counts = new Map<string, number>();
     for (const path of archive.names) {
       const reason = formatOf(path)
-        ? reasonToPassOver(path, archive.has)
+        ? reasonToPassOver(path, (other) => archive.has(other))
         : OTHER_DOCUMENTS.test(path) && 'Its type is not supported.';
       if (reason && !path.startsWith('__MACOSX/')) remarks.push({ location: path, reason });
       if (reason !== undefined) continue;

@@ -17,7 +17,7 @@ const unknown = (what: string, name: string): ProtocolError =>
 
 /** The low-level server, because the SDK's own validation would answer bad arguments in another shape than ours. */
 function createServer({ authInfo }: McpRequestContext): Server {
-  const { context, tools } = authInfo?.extra as { context: ToolContext; tools: typeof TOOLS };
+  const { context, tools } = (authInfo?.extra ?? {}) as { context: ToolContext; tools: typeof TOOLS };
   const server = new Server(INFO, OPTIONS);
   server.setRequestHandler('tools/list', () => ({
     tools: tools.filter((tool) => tool.isOpenTo(context.access)).map(definitionOf),

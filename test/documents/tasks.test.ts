@@ -6,7 +6,7 @@ import { finishAsAgent, markWords, outputOf, taskOf, uploadFile } from '../suppo
 import { fake, hang, honest } from '../support/engines.ts';
 import { download } from '../support/project.ts';
 import { addMember, createTeam } from '../support/team.ts';
-import { sentences, translatingServer } from '../support/translating.ts';
+import { mapValues, sentences, translatingServer } from '../support/translating.ts';
 
 const world = translatingServer();
 const PAGE = '<h1>Garden notes</h1>\n<p>Use the <b>green</b> can.<img src="a.png"> Always.</p>\n<p>Garden notes</p>\n';
@@ -291,6 +291,43 @@ test('a zip of a folder comes back as a zip, with only its prose changed and the
   expect(task.untranslated.map(({ location }) => location)).toEqual(
     ['broken.docx', 'a.fr.txt', 'package.json', 'requirements.txt'].map((name) => `docs/${name}`),
   );
+});
+
+test('a link to another page’s heading still leads there in a translated zip', async () => {
+  const pages = { 'a.md': 'See [the tools](b.md#garden-tools).\n', 'b.md': '# Garden tools\n' };
+  const task = await start(await newcomer(), 'docs.zip', zipSync(mapValues(pages, (text) => Buffer.from(text))));
+  expect(mapValues(await download(task.outputs[0].downloadUrl), String)).toEqual({
+    'a.md': 'Šéé [thé töölš](b.md#garden-tools).\n',
+    'b.md': '# Gärdéñ töölš<a id="garden-tools"></a>\n',
+  });
+});
+
+test.each(['compatible', 'deepl'])('when %s merges two cues, no line moves to another’s time', async (provider) => {
+  const cues = (...lines) =>
+    lines.map((line, at) => `${at + 1}\n00:00:0${at},000 --> 00:00:0${at},900\n${line}\n`).join('\n');
+  const lines = ['If it rains tonight,', 'we stay in.', 'Agreed.'];
+  world.engines.answer = (request) => {
+    const [first, second, third] = honest(request);
+    if (!third) return honest(request);
+    return [
+      { id: first.id, text: `${first.text} ${second.text}` },
+      { id: second.id, text: third.text },
+    ];
+  };
+  const task = await start(await newcomer(), 'film.srt', cues(...lines), { provider });
+  expect([task.status, String(await outputOf(task))]).toEqual(['Done', cues(...lines.map((line) => fake(line)))]);
+});
+
+test('a long script is never sent, and a fence around an answer never reaches the file', async () => {
+  const script = `\`\`\`sh\n${'echo "water the roses"\n'.repeat(300)}\`\`\`\n`;
+  world.engines.answer = (request) =>
+    honest(request).map(({ id, text }) => ({
+      id,
+      text: world.engines.requests.length === 1 ? `\`\`\`markdown\n${text}\n\`\`\`` : text,
+    }));
+  const task = await start(await newcomer(), 'run.md', `Run this first:\n\n${script}`, { provider: 'compatible' });
+  expect(String(await outputOf(task))).toBe(`Rüñ thïš fïršt:\n\n${script}`);
+  expect(JSON.stringify(world.engines.requests)).not.toContain('roses');
 });
 
 test('?tools= narrows the list', async () => {

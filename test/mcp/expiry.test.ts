@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { decode, sign } from 'hono/jwt';
 import { expect, test, vi } from 'vitest';
+import { taskOf } from '../support/documents.ts';
 import { scratchFolder } from '../support/folder.ts';
 import { openProject } from '../support/project.ts';
 import { startServer } from '../support/server.ts';
@@ -27,6 +28,7 @@ function ageByFortyDays(data) {
     const has = (table) => db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(table);
     for (const [table, column, age] of TIME_COLUMNS)
       if (has(table)) db.exec(`UPDATE ${table} SET ${column} = ${column} - ${age}`);
+    if (has('tasks')) db.exec(`UPDATE tasks SET task = json_set(task, '$.created', (task->>'created') - ${AGE_MS})`);
     if (has('settings')) {
       db.exec(`UPDATE settings SET value = value - ${AGE_MS} WHERE name = 'lastUsed'`);
       secret ??= db.prepare("SELECT value FROM settings WHERE name = 'secret'").get()?.value;
@@ -36,7 +38,7 @@ function ageByFortyDays(data) {
   return secret;
 }
 
-test('forty days on, links, invitations, plans, uploads, refused files and idle workspaces are gone, and the project is whole', async () => {
+test('forty days on, links, invitations, plans, uploads, documents, refused files and idle workspaces are gone, and the project is whole', async () => {
   const data = scratchFolder();
   const objectCount = () => readdirSync(join(data, 'r2', 'wordferry-files', 'blobs')).length;
   const today = await startServer(data);
@@ -47,6 +49,13 @@ test('forty days on, links, invitations, plans, uploads, refused files and idle 
   await project.refusal('import_files', { files: [{ path: 'locales/de.json', text: '{' }] });
   const submission = await project.submission('de', { a: 'Ä' });
   const { downloadUrl } = await project.call('export_files');
+  const { fileId } = await project.call('upload_file', { name: 'notes.txt', text: 'Sow in May.' });
+  const { taskIds } = await project.call('translate_document', {
+    fileIds: [fileId],
+    targetLangs: ['de'],
+    provider: 'pseudo',
+  });
+  expect((await taskOf(project.mcp, taskIds[0])).outputs).toHaveLength(1);
   const invitation = await api(today, 'POST', '/team/members', { name: 'late' });
   await today.stop();
   expect(objectCount()).toBeGreaterThan(objectsOfProject + 2);
@@ -62,6 +71,7 @@ test('forty days on, links, invitations, plans, uploads, refused files and idle 
     expect([await statusAt(payload.exp), await statusAt(payload.exp - 3601)]).toEqual([200, 403]);
     expect((await fetch(later.origin + new URL(invitation.url).pathname, { method: 'POST' })).status).toBe(404);
     expect((await again.refusal('apply_translations', submission)).code).toBe('NOT_FOUND');
+    expect((await again.mcp.call('get_task_status', { taskIds })).unknown).toEqual(taskIds);
     expect((await again.call('inspect_project')).workspaces).toBeUndefined();
     expect(await again.text('locales/en.json')).toBe(APP['locales/en.json']);
     expect(await (await openProject('shop@feature', later)).import(APP)).toMatchObject({ revision: 1, keyCount: 2 });

@@ -1,22 +1,16 @@
 // A real engine, which is poor at translating and cuts long requests short without saying so.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { connect } from '../support/client.ts';
-import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
+import { copyOf, corpusApps } from '../support/corpus.ts';
+import { pushedApp, scratchFolder } from '../support/folder.ts';
 import { json } from '../support/project.ts';
 import { ROOT, startServer } from '../support/server.ts';
 import { sentences } from '../support/translating.ts';
 
-const CORPUS = process.env.WORDFERRY_CORPUS;
-const apps = CORPUS
-  ? JSON.parse(readFileSync(join(CORPUS, 'locales/index.json'), 'utf8')).filter(({ dir }) =>
-      /^(arb|android|strings|xcstrings|i18next)-/.test(dir),
-    )
-  : [];
 /** A variant that no app has yet, so that every key is due. */
 const SPANISH = 'es-CL';
 
@@ -38,13 +32,6 @@ afterAll(async () => {
   await server.stop();
   process.kill(-apy.pid, 'SIGKILL');
 });
-
-function copyOf({ dir }) {
-  const folder = new Folder();
-  cpSync(join(CORPUS, 'locales', dir), folder.root, { recursive: true });
-  for (const path of readdirSync(folder.root, { recursive: true })) chmodSync(folder.path(path), 0o755);
-  return folder;
-}
 
 async function onDemand(folder) {
   return JSON.parse((await folder.run('update', '--lang', SPANISH, '--json')).stdout);
@@ -80,7 +67,7 @@ const example = {
     n_other: '{{count}} files',
   }),
 };
-const cases = [{ dir: 'a generated app' }, ...apps].flatMap((app) =>
+const cases = [{ dir: 'a generated app' }, ...corpusApps].flatMap((app) =>
   WAYS.map(([way, run]) => [app.dir, way, app, run]),
 );
 

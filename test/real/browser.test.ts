@@ -5,6 +5,7 @@ import Provider from 'oidc-provider';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { connect } from '../support/client.ts';
+import { taskOf } from '../support/documents.ts';
 import { scratchFolder } from '../support/folder.ts';
 import { listen } from '../support/listen.ts';
 import { authorizeUrl, redeem, register } from '../support/oauth.ts';
@@ -88,6 +89,26 @@ test('the upload page takes a file', async () => {
     .setInputFiles({ name: 'de.json', mimeType: 'application/json', buffer: Buffer.from('{"a": "Ä"}') });
   await page.getByText('Uploaded.').waitFor();
   expect((await project.call('import_files', { files: [{ fileId }] })).locales[0].translated).toBe(1);
+});
+
+test('a document dropped on the upload page starts the task that waited for it', async () => {
+  const mcp = await connect(await createTeam());
+  const { fileId, uploadPage } = await mcp.call('upload_file', { name: 'notes.txt' });
+  const { taskIds } = await mcp.call('translate_document', {
+    fileIds: [fileId],
+    targetLangs: ['de'],
+    provider: 'pseudo',
+  });
+  const page = await newPage();
+  await page.goto(uploadPage);
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File(['# Sow in May\n'], 'Plan für Mai.md'));
+    return transfer;
+  });
+  await page.dispatchEvent('body', 'drop', { dataTransfer });
+  await page.getByText('Uploaded.').waitFor();
+  expect(await taskOf(mcp, taskIds[0])).toMatchObject({ status: 'Done', outputs: [{ name: 'Plan für Mai.de.md' }] });
 });
 
 test('a real OpenID Connect provider lets in invited, verified addresses, and no others', async () => {

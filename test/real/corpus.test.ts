@@ -1,5 +1,5 @@
-// Real apps' locale files, from the folder that WORDFERRY_CORPUS names. docs/development.md has its layout.
-import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
+// Real apps' locale files, through the command and the tools.
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
@@ -10,6 +10,7 @@ import { printPattern } from '../../src/message/pattern.ts';
 import { SourceMessage } from '../../src/message/source-message.ts';
 import { syntaxById } from '../../src/message/syntaxes/index.ts';
 import { marked } from '../support/client.ts';
+import { corpusApps as apps, CORPUS, copyOf } from '../support/corpus.ts';
 import { Folder, pushedApp } from '../support/folder.ts';
 import {
   aapt2Errors,
@@ -24,19 +25,9 @@ import {
   xpath,
 } from '../support/judges.ts';
 
-const CORPUS = process.env.WORDFERRY_CORPUS;
-const apps = CORPUS ? JSON.parse(readFileSync(join(CORPUS, 'locales/index.json'), 'utf8')) : [];
-
 test.runIf(CORPUS)('the corpus has apps', () => {
   expect(apps.length).toBeGreaterThan(0);
 });
-
-function copyOf({ dir }) {
-  const folder = new Folder();
-  cpSync(join(CORPUS, 'locales', dir), folder.root, { recursive: true });
-  for (const path of readdirSync(folder.root, { recursive: true })) chmodSync(folder.path(path), 0o755);
-  return folder;
-}
 
 async function readAll(project, targetLang) {
   const items = [];

@@ -6,6 +6,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { makeEpub, TEXT_SAMPLES } from '../../bench/text-samples.ts';
 import { sorted, translateAwkwardly, withoutTokens } from '../support/awkward.ts';
+import { CORPUS, corpusDocuments } from '../support/corpus.ts';
 import { markWords, translateDocument } from '../support/documents.ts';
 import { scratchFolder } from '../support/folder.ts';
 import { RST_SOURCE, RST_TABLES } from '../support/rst-sample.ts';
@@ -44,12 +45,7 @@ const READERS = {
   '.ass': ofText(judges.readAss),
 };
 
-const CORPUS = process.env.WORDFERRY_CORPUS;
-const corpus = CORPUS
-  ? JSON.parse(readFileSync(join(CORPUS, 'documents/index.json'), 'utf8'))
-      .filter(({ file }) => extname(file) in READERS)
-      .map(({ file }) => [file, () => readFileSync(join(CORPUS, 'documents', file))])
-  : [];
+const corpus = corpusDocuments.filter(([file]) => extname(file) in READERS);
 const files = [
   ...Object.entries(TEXT_SAMPLES).map(([name, make]) => [name, () => Buffer.from(make(0.2))]),
   ['features.rst', () => Buffer.from(`${RST_SOURCE.replace(/^:Author.*\n/m, '')}\n${RST_TABLES}`)],

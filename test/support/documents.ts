@@ -5,7 +5,7 @@ import { createTeam } from './team.ts';
 /** A marking translation: every word of a source, and none of its tokens, placeholders or addresses, gets "ǂ" before it. */
 export const markWords = (source) =>
   source.replace(
-    /<\/?[gx]\d+\/?>|[$%]?\{+[^{}]*\}+|%\S{1,5}|\w+:\/\/[^\s<]+|[\w.+-]+@[\w.-]+|(\p{L}[\p{L}\p{M}\d]*)/gu,
+    /<\/?[gx]\d+\/?>|[$%]?\{+[^{}]*\}+|%[^\s<]{1,5}|\w+:\/\/[^\s<]+|[\w.+-]+@[\w.-]+|(\p{L}[\p{L}\p{M}\d]*)/gu,
     (whole, word) => (word ? `ǂ${word}` : whole),
   );
 
@@ -30,7 +30,7 @@ export async function finishAsAgent(mcp, taskId, translate, keys) {
   }
 }
 
-async function passagesOf(mcp, taskId) {
+export async function passagesOf(mcp, taskId) {
   const passages = [];
   for (let cursor, page; cursor || !page; cursor = page.nextCursor) {
     page = await mcp.call('read_translations', { taskId, cursor, limit: 1000 });

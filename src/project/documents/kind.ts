@@ -79,7 +79,7 @@ async function build(store: Store, task: DocumentTask): Promise<void> {
     ).scope.outputId;
   const translations = Array.from({ length: Math.ceil(counts.total / ROWS_PER_CHUNK) }, (_, index) => {
     const query = `SELECT ifnull(translation, 'null') FROM passages WHERE task_id = ? AND number > ? ORDER BY number LIMIT ${ROWS_PER_CHUNK}`;
-    return `[${store.db.tuples(query, id, index * ROWS_PER_CHUNK).join()}]`;
+    return `[${store.db.tuples<[string]>(query, id, index * ROWS_PER_CHUNK).join()}]`;
   });
   const request = {
     objectKey: objectKeyOf(store, scope.fileId),

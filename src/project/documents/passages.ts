@@ -127,7 +127,7 @@ export function noteProblem(store: Store, taskId: string, number: number, proble
 }
 
 export function recount(store: Store, { id, counts }: DocumentTask): void {
-  const [[written = 0, reused = 0, failed = 0] = []] = store.db.tuples<[number, number, number]>(
+  const [[written, reused, failed] = [0, 0, 0]] = store.db.tuples<[number, number, number]>(
     `SELECT count(origin), count(*) FILTER (WHERE origin = '${FROM_MEMORY}'), count(problem) FROM passages WHERE task_id = ?`,
     id,
   );

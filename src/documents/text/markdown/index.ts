@@ -92,7 +92,7 @@ function readBlocks(page: Page, parent: SyntaxNode, unquoted: () => string): voi
   }
 }
 
-function read(draft: Draft, options: DocumentOptions & { keepsAnchors?: boolean }, isMdx: boolean): void {
+function read(draft: Draft, options: DocumentOptions, isMdx: boolean): void {
   const bodyStart = readFrontMatter(draft, options.targetLang);
   const text = '\n'.repeat(bodyStart) + draft.text.slice(bodyStart);
   let parser = markdownParser(text, isMdx);
