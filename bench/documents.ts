@@ -2,43 +2,57 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskReport } from '../src/project/tasks/control.ts';
+import { finishAsAgent, markWords } from '../test/support/documents.ts';
 import { OFFICE_SAMPLES } from './office-samples.ts';
 import { elapsed, shown } from './results.ts';
 import { HEAP_MB, type Rig, scratch, startCappedRig } from './rig.ts';
 import { TEXT_SAMPLES } from './text-samples.ts';
 
-const SCALES = [1, 10];
+const LANGS = ['de', 'es', 'it', 'nl', 'pt', 'sv', 'da'];
+const REGIONS = ['AT', 'BE', 'CH', 'LI', 'LU', 'MC', 'SM'];
+
+async function start(rig: Rig, name: string, bytes: Uint8Array, provider: string, lang: string): Promise<TaskReport> {
+  const { fileId, uploadUrl } = await rig.call<{ fileId: string; uploadUrl: string }>('upload_file', { name });
+  await fetch(uploadUrl, { method: 'PUT', body: bytes });
+  const request = { fileIds: [fileId], targetLangs: [lang], provider };
+  const { taskIds } = await rig.call<{ taskIds: string[] }>('translate_document', request);
+  return (await rig.call<{ tasks: [TaskReport] }>('get_task_status', { taskIds, waitSeconds: 50 })).tasks[0];
+}
 
 /** Gives the number of passages. */
 async function translate(rig: Rig, name: string, bytes: Uint8Array): Promise<number> {
-  const { fileId, uploadUrl } = await rig.call<{ fileId: string; uploadUrl: string }>('upload_file', { name });
-  await fetch(uploadUrl, { method: 'PUT', body: bytes });
-  const request = { fileIds: [fileId], targetLangs: ['de'], provider: 'pseudo' };
-  const { taskIds } = await rig.call<{ taskIds: string[] }>('translate_document', request);
-  const { tasks } = await rig.call<{ tasks: [TaskReport] }>('get_task_status', { taskIds, waitSeconds: 50 });
-  const [{ status, outputs, total }] = tasks;
-  if (status !== 'Done') throw new Error(`${name}: ${JSON.stringify(tasks)}`);
+  const { status, outputs, total, error } = await start(rig, name, bytes, 'pseudo', 'de');
+  if (status !== 'Done') throw new Error(`${name} is ${status}. ${error?.message}`);
   await (await fetch(outputs?.[0]?.downloadUrl ?? '')).bytes();
   return total;
 }
 
+/** An agent that answers at once. */
+async function translateAsAgent(rig: Rig, name: string, bytes: Uint8Array, lang: string): Promise<void> {
+  const { taskId } = await start(rig, name, bytes, 'agent', lang);
+  await finishAsAgent(rig, taskId, markWords);
+}
+
 export async function timeDocuments(): Promise<void> {
   const rig = await startCappedRig();
-  console.log(`\nDocuments, in a heap of ${HEAP_MB} MB.\n`);
-  console.log('| File | Passages | Usual size | Ten times | Ratio | Usual, by command |\n|---|--:|--:|--:|--:|--:|');
+  // Another language each time, or memory would answer for the agent.
+  const langs = LANGS.flatMap((lang) => REGIONS.map((region) => `${lang}-${region}`)).values();
+  console.log(`\nDocuments in milliseconds, in a heap of ${HEAP_MB} MB.\n`);
+  console.log(`| File | Passages | Pseudo | Ten times | Agent | Ten times | Command |\n|---|${'--:|'.repeat(6)}`);
   try {
     for (const [name, make] of Object.entries({ ...OFFICE_SAMPLES, ...TEXT_SAMPLES })) {
       await translate(rig, name, make(0.5));
-      const [times, passages]: [number[], number[]] = [[], []];
-      for (const bytes of SCALES.map((scale) => make(scale)))
-        times.push(await elapsed(async () => passages.push(await translate(rig, name, bytes))));
-      writeFileSync(join(scratch, name), make(1));
-      const command = await elapsed(() =>
-        rig.command(scratch, 'translate', name, '--to', 'fr', '--provider', 'pseudo'),
-      );
-      const [usual = 0, large = 0] = times;
-      const cells = [shown(passages[0] ?? 0), `${shown(usual)} ms`, `${shown(large)} ms`, shown(large / usual)];
-      console.log(`| ${name} | ${cells.join(' | ')} | ${shown(command)} ms |`);
+      const [usual, large] = [make(1), make(10)];
+      let passages = 0;
+      writeFileSync(join(scratch, name), usual);
+      const cells = [
+        await elapsed(async () => (passages = await translate(rig, name, usual))),
+        await elapsed(() => translate(rig, name, large)),
+        await elapsed(() => translateAsAgent(rig, name, usual, langs.next().value ?? '')),
+        await elapsed(() => translateAsAgent(rig, name, large, langs.next().value ?? '')),
+        await elapsed(() => rig.command(scratch, 'translate', name, '--to', 'fr', '--provider', 'pseudo')),
+      ];
+      console.log(`| ${name} | ${[passages, ...cells].map(shown).join(' | ')} |`);
     }
   } finally {
     await rig.close();

@@ -60,6 +60,8 @@ test.each([
   ['de', 'you@example.com', 'du@beispiel.de', []],
   ['de', '[Help](/help)', '[Hilfe] (/help)', ['markdown_link']],
   ['de', '[Help][1] **now**', '[Hilfe][1] jetzt', ['markdown_syntax']],
+  ['de', 'See :ref:`setup`', 'Siehe :ref:`Einrichtung`', ['rst_reference']],
+  ['de', 'See :ref:`setup`', 'Siehe :ref:`Einrichtung <setup>`', []],
   ['de', '[b]Go[/b]', '[b]Los', ['bbcode']],
   ['de', 'Name ', 'Namen', ['outer_space']],
   ['de', 'A b', 'C  d', ['double_space']],

@@ -13,8 +13,11 @@ function firstLost(expression: RegExp, original: string, translated: string): st
 const MARKDOWN_TARGET = /\[[^[\]\n]+\](\([^()\s]*[/#.\ufffc][^()\s]*\)|\[[\w -]+\](?!\())/g;
 const MARKDOWN_EMPHASIS = /(\*\*|~~|`)(?=\S)[^*~`\n]+\1/g;
 const BBCODE = /\[\/?(?:b|i|u|s|url|img|quote|code|color|size|list|center)(?=[\]=])/g;
+/** A role's target. Other roles, and the title before a target, hold words that may be translated. */
+const RST_TARGET =
+  /(?<=:[\w.+-]{1,30}:`[^`<>\n]{0,200}<)[^`<>\n]+(?=>`)|(?<=:(?:ref|doc|download|func|class|meth|mod|attr):`)[^`<>\n]+(?=`)/g;
 
-export const lightMarkup = proseFamily('Markdown and BBCode', {
+export const lightMarkup = proseFamily('Markdown, reStructuredText and BBCode', {
   markdown_link: {
     finds: 'A Markdown link whose destination or reference label is lost, changed or detached',
     grade: 'error_if_new',
@@ -31,6 +34,15 @@ export const lightMarkup = proseFamily('Markdown and BBCode', {
     find(original, translated) {
       const lost = firstLost(MARKDOWN_EMPHASIS, original, translated);
       return lost && `A pair of ${lost} is missing.`;
+    },
+  },
+  rst_reference: {
+    finds: 'A Sphinx role, such as `:ref:`, whose target is lost or changed',
+    grade: 'error_if_new',
+    hint: 'Keep the role and its target. To translate its title, write :ref:`title <target>`.',
+    find(original, translated) {
+      const lost = original.includes(':`') && firstLost(RST_TARGET, original, translated);
+      return lost && `The reference to ${lost} is gone.`;
     },
   },
   bbcode: {

@@ -25,17 +25,18 @@ export const proseOf = (parts: readonly Inline[]): string =>
     })
     .join('');
 
-const known = new WeakMap<Variant[], Prose[]>();
+/** The families run one after the other on a subject, so the last one is all that is worth keeping. */
+let last: { variants: Variant[]; proses: Prose[] } | undefined;
 
 /** The variants that have text on both sides. */
 function prosesOf({ variants }: Subject): Prose[] {
-  const proses =
-    known.get(variants) ??
-    variants
+  if (last?.variants !== variants) {
+    const proses = variants
       .map(({ form, source, target }) => ({ form, original: proseOf(source), translated: proseOf(target) }))
       .filter(({ original, translated }) => /\S/.test(original) && /\S/.test(translated));
-  known.set(variants, proses);
-  return proses;
+    last = { variants, proses };
+  }
+  return last.proses;
 }
 
 /** Says what is wrong with one variant's wording, if anything. */

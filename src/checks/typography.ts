@@ -65,7 +65,8 @@ function findFrenchSpacing(_: string, translated: string, { lang }: Subject): st
   return mark && `"${mark}" has no no-break space before it.`;
 }
 
-const DOUBLED_WORD = /(?<![\p{L}\p{M}'’-])(\p{L}{2,40}) \1(?![\p{L}\p{M}'’-])/u;
+/** It starts at the space, which is quick to find, and looks both ways from there. */
+const DOUBLED_WORD = / (?=(\p{L}{2,40}))(?<=(?<![\p{L}\p{M}'’-])\1 )\1(?![\p{L}\p{M}'’-])/u;
 /** Words that grammar doubles. */
 const RIGHTLY_DOUBLED = new Set('nous vous die das der sie Sie dat je het had that se sa si'.split(' '));
 const REDUPLICATING = new Set('bn fil hi id jv km ms my sw ta th tl tr ur vi yo'.split(' '));

@@ -1,6 +1,6 @@
 // Real apps' locale files, through the command and the tools.
-import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { diffLines } from 'diff';
 import i18next from 'i18next';
@@ -11,7 +11,7 @@ import { SourceMessage } from '../../src/message/source-message.ts';
 import { syntaxById } from '../../src/message/syntaxes/index.ts';
 import { marked } from '../support/client.ts';
 import { corpusApps as apps, CORPUS, copyOf } from '../support/corpus.ts';
-import { Folder, pushedApp } from '../support/folder.ts';
+import { pushedApp } from '../support/folder.ts';
 import {
   aapt2Errors,
   fluentFormatter,

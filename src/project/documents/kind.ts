@@ -120,8 +120,8 @@ export const documentTasks: TaskKind<DocumentScope> = {
     const passages = passagesNumbered(store, task.id, items as number[]).filter(
       ({ translation }) => translation === undefined,
     );
-    const ids = passages.map(memoryIdsOf(store, task));
-    const remembered = recall(store, task.engine.provider === 'pseudo' ? [] : ids.flat());
+    const ids = task.engine.provider === 'pseudo' ? [] : passages.map(memoryIdsOf(store, task));
+    const remembered = recall(store, ids.flat());
     const loaded = passages.map(({ number, location, source, rules, syntax, description }, index) => {
       const [ofEngine, ofAnyone] = (ids[index] ?? []).map((id) => remembered.get(id));
       // Someone who names another engine wants that engine's words, but not at the cost of their own corrections.

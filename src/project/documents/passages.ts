@@ -88,32 +88,28 @@ export interface Written {
   origin: string;
 }
 
-/** An agent's answer also fills the later, identical passages that have none. For the transaction that updates `task`. */
-export function writePassages(store: Store, task: DocumentTask, written: readonly Written[]): void {
+function rememberPassages(store: Store, task: DocumentTask, written: readonly Written[]): void {
   const idsOf = memoryIdsOf(store, task);
   const memories = written.flatMap(({ passage, message, origin }): [string, Remembered][] => {
     const [ofEngine, ofAnyone] = idsOf(passage);
     const entry = { message, isMachine: origin !== 'agent' };
     return (origin === 'agent' || task.scope.isByAgent ? [ofAnyone] : [ofEngine, ofAnyone]).map((id) => [id, entry]);
   });
-  for (let start = 0; start < written.length; start += 100) {
-    const rows = asJson(
-      written
-        .slice(start, start + 100)
-        .map(({ passage, message, origin }) => [passage.number, JSON.stringify(message), origin]),
-    );
-    const update =
-      'UPDATE passages SET (translation, origin, problem) = (given.value->>1, given.value->>2, NULL) FROM json_each(?2) AS given';
-    // Without the list, SQLite would read all of the task's passages for each answer.
-    const numbers = 'IN (SELECT value->>0 FROM json_each(?2))';
-    store.db.run(`${update} WHERE task_id = ?1 AND number ${numbers} AND number = given.value->>0`, task.id, rows);
-    store.db.run(
-      `${update} WHERE task_id = ?1 AND twin != number AND twin ${numbers} AND twin = given.value->>0 AND translation IS NULL AND given.value->>2 = 'agent'`,
-      task.id,
-      rows,
-    );
-    if (task.engine.provider !== 'pseudo') remember(store, task.created, memories.splice(0, 200));
+  for (let start = 0; start < memories.length; start += 200)
+    remember(store, task.created, memories.slice(start, start + 200));
+}
+
+/** An agent's answer also fills the later, identical passages that have none. For the transaction that updates `task`. */
+export function writePassages(store: Store, task: DocumentTask, written: readonly Written[]): void {
+  const set = 'SET translation = ?, origin = ?, problem = NULL WHERE task_id = ?';
+  // Left to itself, SQLite would read all of the task's passages for each answer.
+  const fillTwins = `UPDATE passages INDEXED BY repeated_passages ${set} AND twin = ? AND twin != number AND translation IS NULL`;
+  for (const { passage, message, origin } of written) {
+    const values = [JSON.stringify(message), origin, task.id, passage.number];
+    store.db.run(`UPDATE passages ${set} AND number = ?`, ...values);
+    if (origin === 'agent') store.db.run(fillTwins, ...values);
   }
+  if (task.engine.provider !== 'pseudo') rememberPassages(store, task, written);
   task.scope.edits++;
 }
 
