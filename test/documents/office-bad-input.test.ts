@@ -61,7 +61,6 @@ test.each([
   ['too many entries', 'a.docx', manyEntries, /entries in an archive/],
   ['empty RTF', 'a.rtf', () => '', /empty/],
   ['RTF cut short', 'a.rtf', () => rtf('Rain').subarray(0, -1), /truncated/],
-  ['RTF with a stray brace', 'a.rtf', () => rtf('Rain}\\par Snow'), /stray brace/],
   ['not RTF', 'a.rtf', () => 'Rain', /not an RTF document/],
 ])('a file that is %s is refused with the cause', async (_what, name, make, cause) => {
   await expect(translateDocument(name, make())).rejects.toThrow(cause);

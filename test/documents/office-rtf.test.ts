@@ -60,3 +60,9 @@ test('paragraphs and rows change sides into Hebrew, and back', async () => {
   expect(english.text).toContain('\\ql \\li300');
   expect(english.text).not.toMatch(/\\rtl(par|row)|\\qr/);
 });
+
+test('text after a stray closing brace is named', async () => {
+  const { sources, remarks } = await translate('Rain}\\par Snow');
+  expect(sources).toEqual(['Rain']);
+  expect(remarks.map(({ reason }) => reason).join()).toContain('Text after the brace');
+});

@@ -44,6 +44,8 @@ async function flatten(files, flat) {
 /** Not prose: what LibreOffice works out, its own prompts, and names of people. */
 const NOT_PROSE =
   /^(office:(meta|binary-data|settings)|dc:|meta:|text:(date|time|page-number|sheet-name|sender-initials|note-citation)|svg:desc|math)/;
+/** What LibreOffice calls a chart's unnamed series, and the parts of a pivot table. */
+const OWN_LABEL = /^(Column [A-Z]+|Data|Total Result)$/;
 const COUNTED =
   /^(table:table(-row)?|draw:(frame|image|page|custom-shape|object)|text:(a|h|list-item|note|tab|line-break|page-number|change|bookmark-start)|office:annotation)$/;
 
@@ -111,7 +113,10 @@ describe.each(Object.entries(FLAT))('saved as %s', (flat, extensions) => {
     const [source, marked, arabic] = [name, `de/${name}`, `ar/${name}`].map((each) => opened.get(each)());
     expect(marked.texts.map((text) => text.replaceAll('ǂ', ''))).toEqual(source.texts);
     expect(marked.structure).toEqual(source.structure);
-    const words = marked.texts.join(' ').match(/\p{L}[\p{L}\p{M}\d]*/gu);
+    const words = marked.texts
+      .filter((text) => !OWN_LABEL.test(text))
+      .join(' ')
+      .match(/\p{L}[\p{L}\p{M}\d]*/gu);
     const missed = words.filter((word) => !word.startsWith('ǂ'));
     expect(missed.length / words.length, missed.join(' ')).toBeLessThanOrEqual(0.01);
     expect(arabic.texts).toHaveLength(source.texts.length);

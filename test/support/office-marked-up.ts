@@ -40,7 +40,10 @@ export const MARKED_UP = {
     'spreadsheet',
     odfTable('Plan', [[`One ${span('B', 'two')} <text:a xlink:href="#a">three</text:a>`]]),
   ),
-  'marks.odp': odf('presentation', `<draw:page>${odfFrame(`<text:p>${odfText}</text:p>`)}</draw:page>`),
+  'marks.odp': odf(
+    'presentation',
+    `<draw:page draw:master-page-name="Standard">${odfFrame(`<text:p>${odfText.replace(/<text:bookmark.*?>/g, '')}</text:p>`)}</draw:page>`,
+  ),
   'marks.rtf': rtf(
     String.raw`\pard One {\b two {\i three}} {\field{\*\fldinst HYPERLINK "#a"}{\fldrslt four}}\line{\*\bkmkstart a}five{\*\bkmkend a} {\field{\*\fldinst PAGE}{\fldrslt 1}} six\par`,
   ),

@@ -24,7 +24,8 @@ const PART_NAMES: Record<keyof Parts, string> = {
 /** A slice of a string keeps the whole of it alive, and here the whole is a file. */
 export const detached = (text: string): string => structuredClone(text);
 
-const keyOf = ({ source, description }: Passage): string => `${description ?? ''}\0${source as string}`;
+const keyOf = ({ source, description }: Passage): string =>
+  description ? `${description}\0${source as string}` : (source as string);
 
 // oxlint-disable-next-line no-control-regex
 const UNWRITABLE = /[\0-\x08\x0e-\x1f\ufffe\uffff]/g;

@@ -142,7 +142,7 @@ export const walkRtf: Walk = (bytes, job) => {
   if (end > rtf.length) throw damaged(name, 'truncated: its last brace is missing');
   if (depth > LIMITS.nesting) throw tooLarge(name, `${LIMITS.nesting} groups inside each other`);
   if (/\\par\b/.test(rtf.toString('latin1', end, end + VIEW_BYTES)))
-    throw damaged(name, 'damaged: a stray brace ends the document before its text does');
+    job.remark('end of the file', 'Text after the brace that ends the document stays; word processors do not show it.');
   const body = { start: start + 1, end: end - 1 };
   const story = new Story(new RtfDocument(rtf, body, job), { location: 'body' });
   return [
