@@ -66,3 +66,8 @@ test('text after a stray closing brace is named', async () => {
   expect(sources).toEqual(['Rain']);
   expect(remarks.map(({ reason }) => reason).join()).toContain('Text after the brace');
 });
+
+test('an indented font table is not text', async () => {
+  const { sources } = await translateDocument('letter.rtf', '{\\rtf1\\ansi\n  { \\fonttbl {\\f0 Arial;} }\n Rain}');
+  expect(sources).toEqual(['Rain']);
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { drawingParagraph, entriesOf, odf, odfTable, part, textIn, xlsx } from '../support/office-files.ts';
+import { drawingParagraph, entriesOf, odf, odfTable, part, textIn, xlsx, zip } from '../support/office-files.ts';
 import { byTable, translateZipped } from '../support/office-translations.ts';
 
 const SHEET = 'xl/worksheets/sheet1.xml';
@@ -126,6 +126,16 @@ describe('XLSX', () => {
     expect(said).toContain("the sheet's name stays");
   });
 
+  test("a formula's stored result follows its cell, and a text stored like one is translated", async () => {
+    const entries = entriesOf(xlsx([{ name: 'Plan', rows: [['Rain', '=A1', 7]] }], { after: '<calcPr/>' }));
+    entries[SHEET] = entries[SHEET]
+      .replace('><f>A1</f>', ' t="str"><f>A1</f><v>Rain</v>')
+      .replace('><v>7<', ' t="str"><v>Snow<');
+    const result = await translate(zip(entries));
+    expect(textIn(result.entries[SHEET])).toBe('0A1ǂRainǂSnow');
+    expect(result.entries['xl/workbook.xml']).toContain('<calcPr fullCalcOnLoad="1"/>');
+  });
+
   test('a pivot table follows its source', async () => {
     const fields =
       '<cacheSource type="worksheet"/><cacheField name="Crop"><sharedItems><s v="Bean"/><s v="Beans"/></sharedItems></cacheField>';
@@ -157,13 +167,15 @@ describe('XLSX', () => {
   });
 
   test('a sheet runs from the right in Hebrew, and from the left again out of it', async () => {
-    const hebrew = await translate(xlsx([{ name: 'Plan', rows: [['Rain']] }]), {
+    const links = [part('styles', 'xl/styles.xml', 'styleSheet', '<alignment horizontal="left"/>')];
+    const hebrew = await translate(xlsx([{ name: 'Plan', rows: [['Rain']] }], { links }), {
       targetLang: 'he',
       translate: () => 'גשם',
     });
     expect(hebrew.entries[SHEET]).toContain(
       '<sheetViews><sheetView rightToLeft="1" workbookViewId="0"/></sheetViews><sheetData>',
     );
+    expect(hebrew.entries['xl/styles.xml']).toContain('horizontal="right"');
     const english = await translate(hebrew.bytes, { targetLang: 'en', translate: () => 'Rain' });
     expect(english.entries[SHEET]).toContain('<sheetView workbookViewId="0"/>');
   });

@@ -140,8 +140,14 @@ export class Restyler {
         setAttribute(properties, 'style:writing-mode', isRtl ? 'rl-tb' : 'lr-tb');
     };
     return {
-      trees: forEach(['style:style', 'style:default-style'], (style) => this.#restyle(style)),
-      tags: forEach(['style:page-layout-properties', 'style:table-properties', 'style:section-properties'], turn),
+      trees: {
+        ...forEach(['style:style', 'style:default-style'], (style) => this.#restyle(style)),
+        // As for Word's sections: only columns need it, and LibreOffice can crash on it.
+        'style:page-layout-properties': (page) => {
+          if (!isRtl || Number(attribute(child(page, 'style:columns'), 'fo:column-count')) > 1) turn(page);
+        },
+      },
+      tags: forEach(['style:table-properties', 'style:section-properties'], turn),
     };
   }
 

@@ -28,7 +28,7 @@ export interface Survey {
   firstUse: (string | undefined)[];
   /** For each column's name, the columns of every table that has it. */
   tablesOf: Map<string, string[][]>;
-  hasFormulas: boolean;
+  hasTextResults: boolean;
 }
 
 export const cellName = (sheet: string, cell: Element | undefined): string => {
@@ -39,7 +39,7 @@ export const cellName = (sheet: string, cell: Element | undefined): string => {
 function formulaScanner(survey: Survey, location: string): Editor {
   const add = (element: Element): void => {
     const formula = textOf(element);
-    survey.hasFormulas ||= element.name === 'x:f';
+    survey.hasTextResults ||= attribute(element.parent, 't') === 'str';
     survey.reliedOn.addFormula(formula, cellName(location, element.name === 'x:f' ? element.parent : undefined));
     if (element.name === 'x:formula1' && /^".*"$/s.test(formula))
       for (const choice of formula.slice(1, -1).split(',')) survey.reliedOn.addText(choice);
@@ -93,7 +93,7 @@ export function surveyWorkbook(file: Package): Survey {
     reliedOn: new ReliedOn(file.job),
     firstUse: [],
     tablesOf: new Map(),
-    hasFormulas: false,
+    hasTextResults: false,
   };
   const links = file.linksOf(file.main);
   file.scan(file.main, isWorkbook, formulaScanner(survey, 'defined names'), {

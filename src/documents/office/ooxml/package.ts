@@ -45,7 +45,7 @@ export class Package extends ZippedParts {
       throw notA(this.job.options.name, kind);
     };
     if (!this.main || this.main.endsWith('.bin')) refuse();
-    return { tags: { '*': ({ parent, name }) => void (parent || name === root || refuse()) } };
+    return { tags: { '*': ({ parent, name }) => !parent && name !== root && refuse() } };
   }
 
   linksOf(part: string): Link[] {

@@ -52,8 +52,8 @@ class Workbook {
   readonly #chart: Place | undefined;
   readonly #sheetNames: Map<string, string>;
   #formulaCell: Element | undefined;
-  #turnedViews = 0;
-  #keptViews = 0;
+  /** Sheets share their styles, so those are mirrored if most sheets change direction. */
+  #turnedMinusKept = 0;
 
   constructor(file: Package, chart?: Place) {
     this.#file = file;
@@ -86,15 +86,15 @@ class Workbook {
       );
     };
     const styles = (part: string): void => {
-      if (this.#turnedViews > this.#keptViews) file.edit(part, { tags: { 'x:alignment': mirror } });
+      if (this.#turnedMinusKept > 0) file.edit(part, { tags: { 'x:alignment': mirror } });
     };
     file.follow(links, { pivotCacheDefinition: pivotCache, styles }, place);
     file.edit(file.main, this.#referencesEditor(place), {
       tags: {
         'x:sheet': this.#renameSheet('name'),
-        // Formulas that join or measure text have results from before the translation.
+        // Formulas that join text have results from before the translation.
         'x:calcPr': (settings) => {
-          if (this.#survey.hasFormulas) setAttribute(settings, 'fullCalcOnLoad', '1');
+          if (this.#survey.hasTextResults) setAttribute(settings, 'fullCalcOnLoad', '1');
         },
       },
     });
@@ -179,14 +179,13 @@ class Workbook {
           hasView = true;
           const isTurned =
             isTrue(attribute(view, 'rightToLeft')) !== isRtl && view.parent?.parent?.name === 'x:worksheet';
-          if (!isTurned) return void this.#keptViews++;
-          this.#turnedViews++;
-          setAttribute(view, 'rightToLeft', isRtl ? '1' : undefined);
+          this.#turnedMinusKept += isTurned ? 1 : -1;
+          if (isTurned) setAttribute(view, 'rightToLeft', isRtl ? '1' : undefined);
         },
         ...forEach(['x:sheetFormatPr', 'x:cols', 'x:sheetData'], (next) => {
           if (hasView || !isRtl) return;
           hasView = true;
-          this.#turnedViews++;
+          this.#turnedMinusKept++;
           const view = create(next, 'x:sheetView', { rightToLeft: '1', workbookViewId: '0' });
           next.before = toXml(create(next, 'x:sheetViews', {}, [view]));
         }),

@@ -13,7 +13,9 @@ export interface Token extends Range {
   value: number | undefined;
 }
 
-const [OPEN, CLOSE, BACKSLASH, CR, LF, SPACE, MINUS] = Array.from('{}\\\r\n -', (character) => character.charCodeAt(0));
+const [OPEN, CLOSE, BACKSLASH, CR, LF, SPACE, TAB, MINUS] = Array.from('{}\\\r\n \t-', (character) =>
+  character.charCodeAt(0),
+);
 
 const isLetter = (byte = 0): boolean => (byte | 32) >= 97 && (byte | 32) <= 122;
 const isDigit = (byte = 0): boolean => byte >= 48 && byte <= 57;
@@ -78,7 +80,9 @@ export function groupAt(rtf: Buffer, start: number): Range & { depth: number } {
 /** A group's first control word, where that ends, and whether readers that do not know it skip the group. */
 export function headOf(rtf: Buffer, start: number): { word: string; end: number; isOptional: boolean } {
   let isOptional = false;
-  for (const { word, end, kind } of tokensIn(rtf, { start: start + 1, end: rtf.length })) {
+  for (const { word, start: at, end, kind } of tokensIn(rtf, { start: start + 1, end: rtf.length })) {
+    // Some writers indent.
+    if (kind === 'text' && rtf.subarray(at, end).every((byte) => byte === SPACE || byte === TAB)) continue;
     if (word !== '*') return { word: kind === 'control' ? word : '', end, isOptional };
     isOptional = true;
   }
