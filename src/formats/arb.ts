@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { baseLanguage, normalizeTag } from '../message/languages.ts';
-import { type Category, type Message, mainText, type Rules } from '../message/message.ts';
+import { type Category, type Message, type Rules } from '../message/message.ts';
 import { pluralRules } from '../message/plurals.ts';
 import {
   EXACT_CASES,
@@ -33,7 +33,8 @@ import {
   repeatsIn,
   stringOf,
 } from './shared/json-tree.ts';
-import { placementsByName, spellLikeNeighbours } from './shared/paths.ts';
+import { languageCodes, placementsByName } from './shared/paths.ts';
+import { countNameIn } from './shared/values.ts';
 
 const LOCALE = '@@locale';
 const DART_GETTER = /^[a-z]\w*$/;
@@ -173,12 +174,7 @@ class ArbFile implements SourceFile {
 
   add(keys: readonly NewKey[]): string {
     const patch = new JsonPatch();
-    for (const { name, message } of keys) {
-      const shown = Array.from(mainText(message).matchAll(/\{(\w+)\}/g), (match) => match[1]);
-      const countName =
-        (new Set(shown).size === 1 && /^(n|num\w*|\w*count)$/i.test(shown[0] ?? '') && shown[0]) || 'count';
-      patch.set(name, this.#serialize(message, countName));
-    }
+    for (const { name, message } of keys) patch.set(name, this.#serialize(message, countNameIn(message)));
     return patchJson(this.#text, patch, this.#text, this.#root);
   }
 
@@ -213,6 +209,18 @@ function readFlutterSettings(
 export const arb: Format = {
   id: 'arb',
   title: 'Flutter ARB',
+  manual: {
+    foundAt: '`app_{lang}.arb`',
+    description: '`@key.description`',
+    lockedBy: '`"x-guarded": true`',
+    notes: [
+      'Messages follow `flutter gen-l10n`, not general ICU: `#` is plain text, and `=0`, `=1` and `=2` mean `zero`, `one` and `two`. Russian `=1` therefore also serves 21, and is written as `one`.',
+      'A message that is one plural is shown as forms. A plural inside a sentence, or a select, is shown as ICU text; a single such plural may also be answered with a whole sentence for each form.',
+      '`x-max-length` is the length limit. `x-guarded` may also be a term or a list of terms that must stay.',
+      "`init` reads `use-escaping` and `template-arb-file` from `l10n.yaml`. With escaping on, apostrophes are doubled in the file, and only a literal brace keeps its quotes in the agent's text: `'{'`.",
+      'Adding `pt-BR` also creates `app_pt.arb`, without which the build fails.',
+    ],
+  },
   extension: '.arb',
   syntax: ({ useEscaping }) => (useEscaping ? flutterEscapingSyntax : flutterSyntax),
   parse: (text, lang, { useEscaping = false }) => new ArbFile(text, lang, useEscaping),
@@ -220,8 +228,7 @@ export const arb: Format = {
   keyAt: ([name = '']) => name.replace(/^@(?!@)/, ''),
   placements: (path) => placementsByName(path, '.arb'),
   settings: readFlutterSettings,
-  readLang: normalizeTag,
-  spellLang: (lang, neighbours) => spellLikeNeighbours(lang, neighbours, '_'),
+  ...languageCodes('_'),
   // gen-l10n stops at `app_pt_BR.arb` unless `app_pt.arb` exists.
   requiredWith: (lang) => (lang.includes('-') ? baseLanguage(lang) : undefined),
   wiring: (lang) => [

@@ -1,6 +1,6 @@
 import type { Problem } from '../checks/check.ts';
-import { checkAnswer, type Term } from '../checks/glossary.ts';
-import { isError } from '../checks/index.ts';
+import type { Term } from '../checks/glossary.ts';
+import { checkAnswer, isError } from '../checks/index.ts';
 import { baseLanguage } from '../message/languages.ts';
 import { type Message, mainText } from '../message/message.ts';
 import { type Inline, MessageSyntaxError } from '../message/pattern.ts';
@@ -143,6 +143,8 @@ export class Job {
     const fault = problems.find(
       (problem) => isError(problem) || (isFromMachine && (SIGNS_OF_A_BAD_ANSWER.has(problem.code) || isEcho(problem))),
     );
-    return fault ? { fault, warnings: [] } : { message, warnings: isFromMachine ? problems : [] };
+    return fault
+      ? { fault, warnings: [] }
+      : { message, warnings: problems.filter(({ code }) => isFromMachine || code === 'glossary_missing') };
   }
 }

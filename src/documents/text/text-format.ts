@@ -1,0 +1,106 @@
+// What the formats that are one text share: size, encoding and line ends.
+import { Buffer } from 'node:buffer';
+import { McpInputError } from '../../errors.ts';
+import { applySplices, replaceSpan, type Splice } from '../../formats/shared/splices.ts';
+import {
+  assertDecoded,
+  decodeFile,
+  encodeFile,
+  isUnicode,
+  lineFinder,
+  type TextFile,
+  utf8File,
+} from '../../formats/shared/text-file.ts';
+import { megabytes, tooLarge } from '../../limits.ts';
+import { canEncode, encodeLegacy } from '../../message/charsets.ts';
+import { located } from '../../repo/files.ts';
+import type { DocumentOptions, OpenDocument } from '../document.ts';
+import { Draft } from './draft.ts';
+import type { Range } from './pieces.ts';
+
+export interface TextReader {
+  read(draft: Draft, options: DocumentOptions): void;
+  /** What fits a Worker's memory. */
+  megabytes: number;
+  /** For a reader that holds all lines at once. */
+  mostLines?: number;
+  /** Where the file names its encoding. */
+  charsetAt?(text: string): Range | undefined;
+  /** Names UTF-8 in a file that names no encoding, where readers would take it for another. */
+  declareUtf8?(text: string): string;
+  /** The reader sees line ends as they are. Others see `\n`, and what they write gets the file's own. */
+  seesLineEnds?: true;
+}
+
+const HEAD_BYTES = 8192;
+// oxlint-disable-next-line no-control-regex
+const BINARY_START = /^(?:PK\x03\x04|%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|\xd0\xcf\x11\xe0|\x1f\x8b)/;
+
+const binary = (name: string): McpInputError =>
+  new McpInputError(`${name} is a binary file, not text.`, { hints: ['Give it the extension of its real format.'] });
+
+function decode(bytes: Uint8Array, name: string, reader: TextReader): TextFile {
+  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES)).toString('latin1');
+  if (BINARY_START.test(head) || head.includes('\0\0\0\0')) throw binary(name);
+  const range = reader.charsetAt?.(head);
+  const declared = range ? head.slice(range.start, range.end) : 'utf-8';
+  // Browsers read Latin-1 as Windows does.
+  const legacy = /^utf-?(8|16)/i.test(declared) ? undefined : declared.replace(/^iso-?8859-1$/i, 'windows-1252');
+  const file = decodeFile(bytes, { of: () => legacy });
+  if (file.text.includes('\0')) throw binary(name);
+  located(name, file.text, () => assertDecoded(file, bytes));
+  return file;
+}
+
+function encode(file: TextFile, text: string, reader: TextReader): Uint8Array {
+  const range = reader.charsetAt?.(text.slice(0, HEAD_BYTES));
+  if (isUnicode(file)) {
+    const isUnmarked = !range && !file.hasBom && /\P{ASCII}/u.test(text);
+    return encodeFile({ ...file, text: (isUnmarked && reader.declareUtf8?.(text)) || text });
+  }
+  if (!range || canEncode(text, text.slice(range.start, range.end))) return encodeLegacy(text, file.encoding);
+  return encodeFile(utf8File(applySplices(text, [replaceSpan(range, 'UTF-8')])));
+}
+
+/** Moves splices of the text with `\n` line ends, which are in order, onto the original. */
+function withLineEnds(original: string, splices: readonly Splice[]): Splice[] {
+  const lineEnd = /\r\n?|\n/.exec(original)?.[0] ?? '\n';
+  let shift = 0;
+  let next = original.indexOf('\r\n');
+  const move = (offset: number): number => {
+    for (; next >= 0 && next < offset + shift; next = original.indexOf('\r\n', next + 2)) shift++;
+    return offset + shift;
+  };
+  return splices.map((splice) => {
+    const [start, end] = [move(splice.start), move(splice.end)];
+    const own = splice.text.includes('\n') ? original.slice(start, end).match(/\r\n?|\n/g) : undefined;
+    let index = 0;
+    return { start, end, text: splice.text.replace(/\r\n?|\n/g, () => own?.[index++] ?? lineEnd) };
+  });
+}
+
+export function openText(bytes: Uint8Array, options: DocumentOptions, reader: TextReader): OpenDocument {
+  const { name } = options;
+  const limit = reader.megabytes * 1024 * 1024;
+  if (bytes.length > limit) throw tooLarge(name, `${megabytes(limit)} for this format`, 'Split it into several files.');
+  const file = decode(bytes, name, reader);
+  if (!/\S/.test(file.text)) throw new McpInputError(`${name} is empty.`);
+  const isNormalized = !reader.seesLineEnds && file.text.includes('\r');
+  const text = isNormalized ? file.text.replace(/\r\n?/g, '\n') : file.text;
+  const lineOf = lineFinder(text);
+  if (reader.mostLines && lineOf(text.length) > reader.mostLines)
+    throw tooLarge(name, `${reader.mostLines} lines for this format`, 'Split it into several files.');
+  const draft = new Draft(text, (offset) => `line ${lineOf(offset)}`);
+  located(name, text, () => reader.read(draft, options));
+  const { passages, remarks } = draft.findings;
+  return {
+    passages,
+    remarks,
+    build(translations) {
+      const splices = draft.splices(translations);
+      if (splices.length === 0) return { chunks: [bytes], remarks: [] };
+      const output = applySplices(file.text, isNormalized ? withLineEnds(file.text, splices) : splices);
+      return { chunks: [encode(file, output, reader)], remarks: [] };
+    },
+  };
+}

@@ -1,0 +1,237 @@
+import type { Message, Rules } from '../../message/message.ts';
+import type { Pattern } from '../../message/pattern.ts';
+import {
+  fluentSyntax,
+  hasSelector,
+  indented,
+  messageToPattern,
+  printExactly,
+  toMessage,
+} from '../../message/syntaxes/fluent.ts';
+import {
+  type Entry,
+  entryId,
+  type Format,
+  type NewKey,
+  type Note,
+  type Placement,
+  type Skipped,
+  type SourceFile,
+  type Translation,
+} from '../format.ts';
+import { type Block, editBlock } from '../shared/blocks.ts';
+import { commentText } from '../shared/comments.ts';
+import { languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
+import { applySplices, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
+import { countNameIn } from '../shared/values.ts';
+import { type FluentMember, firstById, type Part, parseFluent } from './entries.ts';
+
+const INDENT = '    ';
+
+/** What follows an `=`. A text of several lines starts on a line of its own. */
+function valueText(pattern: Pattern, depth: number, lineEnd: string): string {
+  const text = printExactly(pattern) || '{ "" }';
+  return (text.includes('\n') ? indented(`\n${text}`, INDENT.repeat(depth)) : ` ${text}`).replaceAll('\n', lineEnd);
+}
+
+const partText = (name: string, pattern: Pattern | undefined, lineEnd: string): string =>
+  (name ? `${lineEnd}${INDENT}.${name} =` : '') + (pattern ? valueText(pattern, name ? 2 : 1, lineEnd) : '');
+
+interface Place {
+  entry: Entry;
+  member: FluentMember;
+  part: Part;
+}
+
+class FluentFile implements SourceFile {
+  readonly entries: Entry[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #text: string;
+  readonly #block: Block<FluentMember>;
+  readonly #places: Place[] = [];
+
+  constructor(text: string) {
+    this.#text = text;
+    this.#block = parseFluent(text);
+    const members = firstById(this.#block);
+    for (const member of this.#block.members.filter(({ parts }) => parts)) {
+      if (members.get(member.id) === member) this.#collect(member);
+      else
+        this.skipped.push({
+          offset: member.bodyStart,
+          reason: `"${member.id}" is defined twice; the first one is used.`,
+        });
+    }
+  }
+
+  #collect(member: FluentMember): void {
+    const { id, comment: description, parts = [] } = member;
+    // A term's attributes are facts of grammar, which each language states for itself.
+    const shown = parts.filter(({ name, text }) => text !== undefined && !(name && id.startsWith('-')));
+    for (const part of shown) {
+      const path = part.name ? [id, part.name] : [id];
+      const group = shown.length > 1 ? entryId([id]) : undefined;
+      const entry = {
+        id: entryId(path),
+        name: path.join('.'),
+        ...toMessage(part.text ?? ''),
+        offset: part.start,
+        description,
+        group,
+      };
+      this.entries.push(entry);
+      this.#places.push({ entry, member, part });
+    }
+  }
+
+  read(target: string): Map<string, Translation> {
+    const members = firstById(parseFluent(target));
+    const translations = new Map<string, Translation>();
+    for (const { entry, member, part } of this.#places) {
+      const { text, start: offset = 0 } = members.get(member.id)?.parts?.find(({ name }) => name === part.name) ?? {};
+      if (text === undefined) continue;
+      // A term may vary by a grammatical case that only this language's messages pass.
+      const shape = member.id.startsWith('-') && hasSelector(text) && !hasSelector(part.text ?? '') ? 'own' : undefined;
+      translations.set(entry.id, {
+        message: toMessage(text, entry.rules.countName ?? '').message,
+        offset,
+        shape,
+      });
+    }
+    return translations;
+  }
+
+  #append(
+    text: string,
+    block: Block,
+    add: ReadonlyMap<string, string>,
+    order: Iterable<string>,
+    splices: Splice[] = [],
+  ): string {
+    const lineEnd = lineEndOf(text.includes('\n') ? text : this.#text);
+    // Directly under a comment that stands alone, a new message would take it for its own.
+    const last = block.members.at(-1);
+    const spaced = new Map(
+      Array.from(add, ([id, written], index) => [
+        id,
+        index === 0 && last?.id.startsWith('#') && block.members.length === 1 ? lineEnd + written : written,
+      ]),
+    );
+    return applySplices(text, splices.concat(editBlock(text, block, { add: spaced, order }, { lineEnd, unit: '' })));
+  }
+
+  write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
+    const block = parseFluent(target);
+    const members = firstById(block);
+    const lineEnd = lineEndOf(target.includes('\n') ? target : this.#text);
+    const add = new Map<string, string>();
+    const splices: Splice[] = [];
+    for (const [{ id }, places] of Map.groupBy(this.#places, ({ member }) => member)) {
+      if (!places.some(({ entry }) => messages.has(entry.id))) continue;
+      const present = members.get(id);
+      const patterns = places.flatMap(({ entry, part }): [string, Pattern][] => {
+        const message = messages.get(entry.id) ?? (!present && entry.message === '' ? '' : undefined);
+        return message === undefined ? [] : [[part.name, messageToPattern(message, entry.rules)]];
+      });
+      if (!present)
+        add.set(id, `${id} =${patterns.map(([name, pattern]) => partText(name, pattern, lineEnd)).join('')}`);
+      for (const [name, pattern] of present ? patterns : []) {
+        const old = present?.parts?.find((part) => part.name === name);
+        splices.push(
+          old
+            ? { start: old.start, end: old.end, text: valueText(pattern, name ? 2 : 1, lineEnd) }
+            : insertAt(present?.end ?? 0, partText(name, pattern, lineEnd)),
+        );
+      }
+    }
+    return this.#append(
+      target,
+      block,
+      add,
+      this.#block.members.map(({ id }) => id),
+      splices,
+    );
+  }
+
+  emptyTarget = (): string => '';
+
+  refuseKey({ name }: NewKey): string | undefined {
+    if (this.#block.members.some(({ id }) => id === name)) return 'The file already has a message of this name.';
+    return /^-?[a-zA-Z][\w-]*$/.test(name)
+      ? undefined
+      : 'A Fluent id starts with a letter, and has only letters, digits, "-" and "_".';
+  }
+
+  add(keys: readonly NewKey[]): string {
+    const written = ({ name, message }: NewKey): string => {
+      const rules: Rules = { countName: countNameIn(message) };
+      return `${name} =${valueText(messageToPattern(message, rules), 1, lineEndOf(this.#text))}`;
+    };
+    const add = new Map(keys.map((key) => [key.name, written(key)]));
+    return this.#append(this.#text, this.#block, add, add.keys());
+  }
+
+  /** One comment serves a message and all of its attributes. */
+  holds = ({ group }: Entry, { description }: Note): Note =>
+    !group && description === commentText(description ?? '') ? { description } : {};
+
+  annotate(notes: ReadonlyMap<string, Note>): string {
+    const lineEnd = lineEndOf(this.#text);
+    const splices = this.#places.flatMap(({ entry, member: { start, bodyStart } }) => {
+      const description = notes.get(entry.id)?.description;
+      return description === undefined
+        ? []
+        : { start, end: bodyStart, text: description && `# ${description}${lineEnd}` };
+    });
+    return applySplices(this.#text, splices);
+  }
+}
+
+function outline(text: string): Block {
+  const block = parseFluent(text);
+  const meaning = ({ parts }: FluentMember): string =>
+    JSON.stringify(parts?.map(({ name, text: value }) => [name, value]) ?? null);
+  return {
+    ...block,
+    members: block.members.map((member) => ({
+      id: member.id,
+      start: member.start,
+      bodyStart: member.bodyStart,
+      end: member.end,
+      value: meaning(member),
+    })),
+  };
+}
+
+function placements(path: string): Placement[] {
+  const found = [...placementsByFolder(path, '.ftl'), ...placementsByName(path, '.ftl')];
+  // Pontoon keeps the source in a folder of this name, beside the languages.
+  const base = /^(.*\/)?templates\//.exec(path);
+  const pattern = (folder: string): string => `${base?.[1] ?? ''}${folder}/{file}.ftl`;
+  return base && found.length === 0
+    ? [{ own: pattern('templates'), target: pattern('{lang}'), lang: undefined }]
+    : found;
+}
+
+export const fluent: Format = {
+  id: 'fluent',
+  title: 'Fluent',
+  manual: {
+    foundAt: '`{lang}/**/*.ftl`, `{lang}.ftl`',
+    description: 'The comment above',
+    notes: [
+      'A message, each of its attributes (`id.title`) and each term (`-brand`) is a key. A new message is written with all of its attributes.',
+      'A message that is one plural is shown as forms, and any other select as Fluent text. Give outer spaces and a leading `[`, `*` or `.` as they are; a literal brace is `{ "{" }`.',
+      "A term's attributes are not offered. A translation may select on them, and may give a term cases of its own.",
+    ],
+  },
+  extension: '.ftl',
+  ...languageCodes('-'),
+  syntax: () => fluentSyntax,
+  parse: (text) => new FluentFile(text),
+  outline,
+  placements,
+  // FreeMarker templates have the same extension.
+  isOwnFile: (text) => !/<[#@]\w/.test(text) && (/^-?[a-zA-Z][\w-]* *=/m.test(text) || !/^[^#\s]/m.test(text)),
+  wiring: (_, code) => [`Add "${code}" to the locales that the app negotiates among, and to its language switcher.`],
+};
