@@ -14,12 +14,12 @@ test('bytes are read in the code page of their font, and escapes without their s
 test('bold moves with its words, and formatting that spans paragraphs holds', async () => {
   const body = String.raw`\pard Use the {\b gr}{\b\insrsid7 een} can {\i now\par Still italic}\par`;
   const result = await translate(body, {
-    translate: byTable({ 'Use the <g1>green</g1> can <g2>now</g2>': '<g2>Jetzt</g2> die {Kanne} \\ <g1>grün</g1>' }),
+    translate: byTable({ 'Use the <g1>green</g1> can <g2>now</g2>': '<g2>Jetzt</g2> die } Kanne { \\ <g1>grün</g1>' }),
   });
   expect(result.text).toMatch(
-    /\\i\\lang1031 Jetzt\}.* die \\\{Kanne\\\} \\\\ \}.*\\b\\lang1031 gr\\u252\\'3fn\}\\par .*\\i\\lang1031 Still italic/,
+    /\\i\\lang1031 Jetzt\}.* die \\\} Kanne \\\{ \\\\ \}.*\\b\\lang1031 gr\\u252\\'3fn\}\\par .*\\i\\lang1031 Still italic/,
   );
-  expect(await readAgain(result)).toEqual(['<g1>Jetzt</g1> die {Kanne} \\ <g2>grün</g2>', 'Still italic']);
+  expect(await readAgain(result)).toEqual(['<g1>Jetzt</g1> die } Kanne { \\ <g2>grün</g2>', 'Still italic']);
 });
 
 test('headers, notes, tables, links, text boxes and titles are translated, and the rest is copied', async () => {

@@ -2,23 +2,17 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { SaxesParser } from 'saxes';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { OFFICE_SAMPLES } from '../../bench/office-samples.ts';
+import { corpusDocuments } from '../support/corpus.ts';
 import { translateDocument } from '../support/documents.ts';
 import { MARKED_UP, rearranged } from '../support/office-marked-up.ts';
 import { inArabicLetters } from '../support/office-translations.ts';
 
-const CORPUS = process.env.WORDFERRY_CORPUS;
-const corpus = CORPUS
-  ? JSON.parse(readFileSync(join(CORPUS, 'documents/index.json'), 'utf8')).map(({ file }) => [
-      basename(file),
-      () => readFileSync(join(CORPUS, 'documents', file)),
-    ])
-  : [];
 const samples = Object.entries(OFFICE_SAMPLES).map(([name, make]) => [name, () => make(0.1)]);
 const FLAT = { fodt: /\.(docx|odt|rtf)$/, fods: /\.(xlsx|ods)$/, fodp: /\.(pptx|odp)$/ };
 
@@ -81,7 +75,7 @@ function read(xml) {
 }
 
 describe.each(Object.entries(FLAT))('saved as %s', (flat, extensions) => {
-  const sources = [...corpus, ...samples].filter(([name]) => extensions.test(name));
+  const sources = [...corpusDocuments, ...samples].filter(([name]) => extensions.test(name));
   const awkward = Object.keys(MARKED_UP).filter((name) => extensions.test(name));
   const expected = new Map();
   let opened;
