@@ -14,12 +14,12 @@ test('bytes are read in the code page of their font, and escapes without their s
 test('bold moves with its words, and formatting that spans paragraphs holds', async () => {
   const body = String.raw`\pard Use the {\b gr}{\b\insrsid7 een} can {\i now\par Still italic}\par`;
   const result = await translate(body, {
-    translate: byTable({ 'Use the <g1>green</g1> can <g2>now</g2>': '<g2>Jetzt</g2> die {Kanne} \\ <g1>grün</g1>' }),
+    translate: byTable({ 'Use the <g1>green</g1> can <g2>now</g2>': '<g2>Jetzt</g2> die } Kanne { \\ <g1>grün</g1>' }),
   });
   expect(result.text).toMatch(
-    /\\i\\lang1031 Jetzt\}.* die \\\{Kanne\\\} \\\\ \}.*\\b\\lang1031 gr\\u252\\'3fn\}\\par .*\\i\\lang1031 Still italic/,
+    /\\i\\lang1031 Jetzt\}.* die \\\} Kanne \\\{ \\\\ \}.*\\b\\lang1031 gr\\u252\\'3fn\}\\par .*\\i\\lang1031 Still italic/,
   );
-  expect(await readAgain(result)).toEqual(['<g1>Jetzt</g1> die {Kanne} \\ <g2>grün</g2>', 'Still italic']);
+  expect(await readAgain(result)).toEqual(['<g1>Jetzt</g1> die } Kanne { \\ <g2>grün</g2>', 'Still italic']);
 });
 
 test('headers, notes, tables, links, text boxes and titles are translated, and the rest is copied', async () => {
@@ -59,4 +59,15 @@ test('paragraphs and rows change sides into Hebrew, and back', async () => {
   expect(english.sources).toEqual(['גשם']);
   expect(english.text).toContain('\\ql \\li300');
   expect(english.text).not.toMatch(/\\rtl(par|row)|\\qr/);
+});
+
+test('text after a stray closing brace is named', async () => {
+  const { sources, remarks } = await translate('Rain}\\par Snow');
+  expect(sources).toEqual(['Rain']);
+  expect(remarks.map(({ reason }) => reason).join()).toContain('Text after the brace');
+});
+
+test('an indented font table is not text', async () => {
+  const { sources } = await translateDocument('letter.rtf', '{\\rtf1\\ansi\n  { \\fonttbl {\\f0 Arial;} }\n Rain}');
+  expect(sources).toEqual(['Rain']);
 });

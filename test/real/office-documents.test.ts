@@ -2,23 +2,17 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, extname, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { SaxesParser } from 'saxes';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { OFFICE_SAMPLES } from '../../bench/office-samples.ts';
+import { corpusDocuments } from '../support/corpus.ts';
 import { translateDocument } from '../support/documents.ts';
 import { MARKED_UP, rearranged } from '../support/office-marked-up.ts';
 import { inArabicLetters } from '../support/office-translations.ts';
 
-const CORPUS = process.env.WORDFERRY_CORPUS;
-const corpus = CORPUS
-  ? JSON.parse(readFileSync(join(CORPUS, 'documents/index.json'), 'utf8')).map(({ file }) => [
-      basename(file),
-      () => readFileSync(join(CORPUS, 'documents', file)),
-    ])
-  : [];
 const samples = Object.entries(OFFICE_SAMPLES).map(([name, make]) => [name, () => make(0.1)]);
 const FLAT = { fodt: /\.(docx|odt|rtf)$/, fods: /\.(xlsx|ods)$/, fodp: /\.(pptx|odp)$/ };
 
@@ -44,6 +38,8 @@ async function flatten(files, flat) {
 /** Not prose: what LibreOffice works out, its own prompts, and names of people. */
 const NOT_PROSE =
   /^(office:(meta|binary-data|settings)|dc:|meta:|text:(date|time|page-number|sheet-name|sender-initials|note-citation)|svg:desc|math)/;
+/** What LibreOffice calls a chart's unnamed series, and the parts of a pivot table. */
+const OWN_LABEL = /^(Column [A-Z]+|Data|Total Result)$/;
 const COUNTED =
   /^(table:table(-row)?|draw:(frame|image|page|custom-shape|object)|text:(a|h|list-item|note|tab|line-break|page-number|change|bookmark-start)|office:annotation)$/;
 
@@ -79,7 +75,7 @@ function read(xml) {
 }
 
 describe.each(Object.entries(FLAT))('saved as %s', (flat, extensions) => {
-  const sources = [...corpus, ...samples].filter(([name]) => extensions.test(name));
+  const sources = [...corpusDocuments, ...samples].filter(([name]) => extensions.test(name));
   const awkward = Object.keys(MARKED_UP).filter((name) => extensions.test(name));
   const expected = new Map();
   let opened;
@@ -111,7 +107,10 @@ describe.each(Object.entries(FLAT))('saved as %s', (flat, extensions) => {
     const [source, marked, arabic] = [name, `de/${name}`, `ar/${name}`].map((each) => opened.get(each)());
     expect(marked.texts.map((text) => text.replaceAll('ǂ', ''))).toEqual(source.texts);
     expect(marked.structure).toEqual(source.structure);
-    const words = marked.texts.join(' ').match(/\p{L}[\p{L}\p{M}\d]*/gu);
+    const words = marked.texts
+      .filter((text) => !OWN_LABEL.test(text))
+      .join(' ')
+      .match(/\p{L}[\p{L}\p{M}\d]*/gu);
     const missed = words.filter((word) => !word.startsWith('ǂ'));
     expect(missed.length / words.length, missed.join(' ')).toBeLessThanOrEqual(0.01);
     expect(arabic.texts).toHaveLength(source.texts.length);
