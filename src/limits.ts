@@ -27,8 +27,8 @@ export const LIMITS = {
   textCharacters: 20_000,
   callCharacters: 200_000,
   /** A document's text, and what its archive unpacks to: one part that is read, and all that are. */
-  documentPassages: 100_000,
-  documentCharacters: 6_000_000,
+  documentPassages: 50_000,
+  documentCharacters: 5_000_000,
   documentPartBytes: 24 * MB,
   documentUnpackedBytes: 200 * MB,
   archiveEntries: 10_000,

@@ -101,7 +101,7 @@ test.each([
   ['a.md', '---\ntitle: One\nnote: "two\n---\n', /a\.md:\d: The front matter is not valid YAML/],
   ['a.json', `${'['.repeat(70)}"One two"${']'.repeat(70)}`, /Nested more than 64/],
   ['a.md', 'word '.repeat(900_000), /limit of 4 MB/],
-  ['a.csv', 'One two,Three four\n'.repeat(30_000), /limit of 55000 plain paragraphs/],
+  ['a.csv', 'One two,Three four\n'.repeat(30_000), /limit of 50000 plain paragraphs/],
 ])('a bad %s is refused with the cause (%#)', async (name, source, message) => {
   await expect(translateDocument(name, source)).rejects.toThrow(message);
 });

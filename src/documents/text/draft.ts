@@ -1,6 +1,6 @@
 // A text with the edits that would translate it. Edits nest: an image's alt text lies inside its paragraph.
 import { replaceSpan, type Splice } from '../../formats/shared/splices.ts';
-import { tooLarge } from '../../limits.ts';
+import { LIMITS, tooLarge } from '../../limits.ts';
 import type { Message } from '../../message/message.ts';
 import { splitAt } from '../../message/pattern.ts';
 import type { Passage, Remark } from '../document.ts';
@@ -43,7 +43,7 @@ const LITERAL = 'literal';
 const MOST_REMARKS = 200;
 /** Measured: a piece takes about 150 bytes, and the most weight about 50 MB. */
 const PASSAGE_WEIGHT = 5;
-const MOST_PASSAGES = 55_000;
+const MOST_PASSAGES = LIMITS.documentPassages;
 
 const weightOf = (pieces: readonly Piece[]): number =>
   pieces.reduce((sum, piece) => sum + (isWords(piece) ? 1 : 3 + weightOf(piece.inner?.pieces ?? [])), 0);
