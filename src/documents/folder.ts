@@ -3,10 +3,7 @@ import { McpToolError } from '../errors.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
 import { openArchive, type Packed, pack } from './archive.ts';
 import type { DocumentFormat, OpenDocument, Passage, Remark } from './document.ts';
-import { extensionOf, reasonToPassOver } from './names.ts';
-
-/** They have text that a user would expect to be translated. */
-const OTHER_DOCUMENTS = /\.(pdf|doc|xls|ppt|zip|adoc|asciidoc|tex|ipynb)$/i;
+import { extensionOf, isUnsupportedDocument, reasonToPassOver } from './names.ts';
 
 const within = <Item extends { location: string }>(path: string, item: Item): Item => ({
   ...item,
@@ -30,7 +27,7 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
     for (const path of archive.names) {
       const reason = formatOf(path)
         ? reasonToPassOver(path, (other) => archive.has(other))
-        : OTHER_DOCUMENTS.test(path) && 'Its type is not supported.';
+        : isUnsupportedDocument(path) && 'Its type is not supported.';
       if (reason && !path.startsWith('__MACOSX/')) remarks.push({ location: path, reason });
       if (reason !== undefined) continue;
       try {

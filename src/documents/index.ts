@@ -6,15 +6,16 @@ import { extensionOf } from './names.ts';
 import { OFFICE_FORMATS } from './office/index.ts';
 import { TEXT_FORMATS } from './text/index.ts';
 
+/** A folder's locale files are a project's work, and its YAML or `.ts` files are seldom locale files at all. */
+const FOLDER_FORMATS = [...OFFICE_FORMATS, ...TEXT_FORMATS];
+
 /** Of two with one extension, the first that claims a file reads it. */
-const FILE_FORMATS = [localeFiles, ...OFFICE_FORMATS, ...TEXT_FORMATS];
+const DOCUMENT_FORMATS: readonly DocumentFormat[] = [localeFiles, ...FOLDER_FORMATS, folderFormat(FOLDER_FORMATS)];
 
-export const DOCUMENT_FORMATS: readonly DocumentFormat[] = [
-  ...FILE_FORMATS,
-  folderFormat([...OFFICE_FORMATS, ...TEXT_FORMATS]),
-];
+const extensionsOf = (formats: readonly DocumentFormat[]): string[] =>
+  [...new Set(formats.flatMap(({ extensions }) => extensions))].sort();
 
-export const DOCUMENT_EXTENSIONS = [...new Set(DOCUMENT_FORMATS.flatMap(({ extensions }) => extensions))].sort();
+export const FOLDER_EXTENSIONS = extensionsOf(FOLDER_FORMATS);
 
 const SAVE_AS = new Map(
   Object.entries({
@@ -39,6 +40,6 @@ export function formatsFor(name: string): DocumentFormat[] {
       ? `${extension} is not a supported type.`
       : 'Its name has no extension to tell its type.';
   throw new McpInputError(`${name} cannot be translated. ${reason}`, {
-    hints: [`Supported: ${DOCUMENT_EXTENSIONS.join(' ')}`],
+    hints: [`Supported: ${extensionsOf(DOCUMENT_FORMATS).join(' ')}`],
   });
 }

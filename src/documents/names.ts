@@ -18,7 +18,7 @@ export function isEarlierOutput(name: string, has: (name: string) => boolean): b
 
 /** In a folder these are far more often settings or code than prose, and a translation would break them. */
 const NOT_PROSE =
-  /\.(json|xml)$|(^|\/)(requirements[\w.-]*|constraints|robots|CMakeLists|LICEN[CS]E[\w.-]*|COPYING)\.(txt|md|rst)$/i;
+  /\.(jsonc?|xml)$|(^|\/)(requirements[\w.-]*|constraints|robots|CMakeLists|LICEN[CS]E[\w.-]*|COPYING)\.(txt|md|rst)$/i;
 const NOT_OURS = /(^|\/)(\.|~\$|__MACOSX\/|node_modules\/)/;
 
 /** Why a file of a supported type is left as it is when it comes in a folder. */
@@ -27,3 +27,7 @@ export function reasonToPassOver(path: string, has: (path: string) => boolean): 
   if (NOT_PROSE.test(path)) return 'Settings, data and licences are translated only when they are given by themselves.';
   return isEarlierOutput(path, has) ? 'It is an earlier translation.' : undefined;
 }
+
+/** They have text that a user would expect to be translated. */
+export const isUnsupportedDocument = (path: string): boolean =>
+  /\.(pdf|doc|xls|ppt|zip|adoc|asciidoc|tex|ipynb)$/i.test(path) && !NOT_OURS.test(path);

@@ -1,12 +1,12 @@
 // The tools as plain HTTP, for the command and for scripts.
 import * as z from 'zod';
-import { DOCUMENT_EXTENSIONS } from '../documents/index.ts';
+import { FOLDER_EXTENSIONS } from '../documents/index.ts';
 import { McpNotFoundError } from '../errors.ts';
 import { TOOLS } from '../tools/registry.ts';
 import { type Handlers, jsonBody, param } from './context.ts';
 
 export const toolHandlers = {
-  'GET /formats': (c) => c.json({ extensions: DOCUMENT_EXTENSIONS }),
+  'GET /formats': (c) => c.json({ extensions: FOLDER_EXTENSIONS }),
   'POST /tools/:name': async (c) => {
     const tool = TOOLS.find(({ metadata }) => metadata.name === param(c, 'name'));
     if (!tool) throw new McpNotFoundError(`There is no tool "${param(c, 'name')}".`);

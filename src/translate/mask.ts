@@ -187,10 +187,9 @@ export function unmask(
     );
   });
   const [lost] = [...unused].filter(([, hidden]) => !isOptional?.(hidden));
-  if (lost)
-    throw new AnswerFault(
-      'placeholder_missing',
-      `${lost[0]}, which stands for ${JSON.stringify(spell(lost[1]))}, is missing.`,
-    );
+  if (lost) {
+    const meaning = spell(lost[1]).replace(TOKEN, '') && `, which stands for ${JSON.stringify(spell(lost[1]))},`;
+    throw new AnswerFault('placeholder_missing', `${lost[0]}${meaning} is missing.`);
+  }
   return [...lead, ...parts.flat(), trail];
 }

@@ -32,12 +32,19 @@ test('a folder’s prose is translated, and a second run skips the outputs and p
     'docs/package.json': '{"a": "Some words"}',
     'docs/.hidden.txt': 'Words',
     'docs/logo.png': 'x',
+    'docs/mkdocs.yml': 'site_name: Some words',
+    'docs/secrets.properties': 'password=Some words',
+    'docs/config.ts': 'export default {};',
+    'docs/manual.pdf': '%PDF',
     'docs/empty.txt': '',
     'docs/numbers.txt': '1 2',
     'docs/node_modules/a.txt': 'Words',
   };
   const { folder } = await folderWith({ ...pages, ...others });
-  await folder.ok('translate', 'docs', '--to', 'de');
+  expect(await folder.run('translate', 'docs', '--to', 'de')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/their type:\n\s+docs\/manual\.pdf/),
+  });
   const after = folder.snapshot();
   expect(
     Object.keys(after)

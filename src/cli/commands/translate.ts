@@ -1,6 +1,6 @@
 import { existsSync, openAsBlob, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
-import { outputName, reasonToPassOver } from '../../documents/names.ts';
+import { extensionOf, isUnsupportedDocument, outputName, reasonToPassOver } from '../../documents/names.ts';
 import { McpInputError, McpToolError } from '../../errors.ts';
 import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
@@ -34,12 +34,15 @@ const POLL_SECONDS = 0.5;
 const BAR_WIDTH = 24;
 
 /** A named file must be translatable. Of a folder's files, only the prose is taken. */
-function filesAt(path: string, isSupported: (name: string) => boolean): string[] {
+function filesAt(path: string, extensions: readonly string[], passedOver: string[]): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) throw new McpInputError(`${path} does not exist.`);
   if (!stats.isDirectory()) return [path];
   const all = new Set(walk(resolve(path)));
-  const wanted = [...all].filter((file) => isSupported(file) && !reasonToPassOver(file, (other) => all.has(other)));
+  for (const file of all) if (isUnsupportedDocument(file)) passedOver.push(join(path, file));
+  const wanted = [...all].filter(
+    (file) => extensions.includes(extensionOf(file)) && !reasonToPassOver(file, (other) => all.has(other)),
+  );
   return wanted
     .map((file) => join(path, file))
     .filter((file) => statSync(file).size > 0)
@@ -145,11 +148,13 @@ function linesOf({
 export async function translate(paths: string[], options: TranslateOptions): Promise<Outcome> {
   const connection = currentConnection();
   const { extensions } = await sendJson<{ extensions: string[] }>(connection, 'GET', '/formats');
-  const isSupported = (name: string): boolean =>
-    !/\.zip$/i.test(name) && extensions.some((extension) => name.toLowerCase().endsWith(extension));
-  const files = [...new Set(paths.flatMap((path) => filesAt(path, isSupported)).map((file) => relative('', file)))];
+  const passedOver: string[] = [];
+  const found = paths.flatMap((path) => filesAt(path, extensions, passedOver));
+  const files = [...new Set(found.map((file) => relative('', file)))];
   if (files.length === 0)
-    throw new McpInputError('There is no file to translate.', { hints: [`Supported: ${extensions.join(' ')}`] });
+    throw new McpInputError('There is no file to translate.', {
+      hints: [`Taken from a folder: ${extensions.join(' ')}`],
+    });
   for (const file of files) {
     const { size } = statSync(file);
     if (size === 0) throw new McpInputError(`${file} is empty.`);
@@ -171,9 +176,10 @@ export async function translate(paths: string[], options: TranslateOptions): Pro
   const isExcused = ({ source, error }: Finished): boolean => !!error?.details.hasNoText && !named.includes(source);
   const failed = tasks.find((task) => (task.status === 'Failed' || task.status === 'Cancelled') && !isExcused(task));
   return {
-    data: { tasks },
+    data: { tasks, passedOver },
     lines: [
       ...tasks.flatMap(linesOf),
+      ...(passedOver.length > 0 ? ['Not translated, because of their type:', ...listed(passedOver, 10)] : []),
       ...(isWaiting
         ? ['Ask your agent to translate those Wordferry tasks. Then run this again to get the files.']
         : []),
