@@ -66,7 +66,7 @@ test('a page on another origin signs in with a key, is given narrowed rights, an
   await page.getByLabel('Change translations').uncheck();
   const result = await allow(page);
   expect(result).toMatch(/upload_file[^]*"projectId": "shop"/);
-  expect(result).not.toContain('apply_translations');
+  expect(result).not.toContain('add_key');
 });
 
 test('an invited person gets from their link to a tool result without a terminal or typing a key', async () => {
