@@ -34,7 +34,9 @@ export interface MaskOptions {
 const ALWAYS_LITERAL = [
   /\b(?:https?|ftp):\/\/[^\s<>"]*[^\s<>".,;:!?)\]'’”]/,
   /(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/,
-  /%%|%n\b|'[{}]+'|&#?\w{1,10};|(?::[\w:.+-]{1,40}:)?`[^`\n]+`/,
+  // What no syntax declares, such as the parts of a date format.
+  /%%|(?<!\d)%[-_0^:]?[A-Za-z](?![A-Za-z]{2})|%n\b/,
+  /'[{}]+'|&#?\w{1,10};|(?::[\w:.+-]{1,40}:)?`[^`\n]+`/,
   /<\/?\s*[xgXG]\d+\s*\/?>/,
 ].map(({ source }) => source);
 

@@ -200,3 +200,8 @@ test('a gettext catalog gets the forms of its own rule, and its fuzzy guesses ar
     ['translated', { one: 'Öñé fïlé', other: '%d fïléš' }],
   ]);
 });
+
+test('the directives of a date format are not words', async () => {
+  const files = { 'config/locales/en.yml': 'en:\n  long: "%a, %B %-d at %Hh%M"\n  sale: "50%off for %{name}"\n' };
+  expect((await translated(files, 'de')).texts).toEqual({ long: '%a, %B %-d ät %Hh%M', sale: '50%öff för %{name}' });
+});

@@ -99,18 +99,23 @@ function rememberPassages(store: Store, task: DocumentTask, written: readonly Wr
     remember(store, task.created, memories.slice(start, start + 200));
 }
 
-/** An agent's answer also fills the later, identical passages that have none. For the transaction that updates `task`. */
-export function writePassages(store: Store, task: DocumentTask, written: readonly Written[]): void {
+/**
+ * An agent's answer also fills the later, identical passages that have none. Gives the number of all that were written.
+ * For the transaction that updates `task`.
+ */
+export function writePassages(store: Store, task: DocumentTask, written: readonly Written[]): number {
+  let count = written.length;
   const set = 'SET translation = ?, origin = ?, problem = NULL WHERE task_id = ?';
   // Left to itself, SQLite would read all of the task's passages for each answer.
-  const fillTwins = `UPDATE passages INDEXED BY repeated_passages ${set} AND twin = ? AND twin != number AND translation IS NULL`;
+  const fillTwins = `UPDATE passages INDEXED BY repeated_passages ${set} AND twin = ? AND twin != number AND translation IS NULL RETURNING 1`;
   for (const { passage, message, origin } of written) {
     const values = [JSON.stringify(message), origin, task.id, passage.number];
     store.db.run(`UPDATE passages ${set} AND number = ?`, ...values);
-    if (origin === 'agent') store.db.run(fillTwins, ...values);
+    if (origin === 'agent') count += store.db.tuples(fillTwins, ...values).length;
   }
   if (task.engine.provider !== 'pseudo') rememberPassages(store, task, written);
   task.scope.edits++;
+  return count;
 }
 
 export function noteProblem(store: Store, taskId: string, number: number, problem: Miss['problem']): void {
@@ -122,10 +127,23 @@ export function noteProblem(store: Store, taskId: string, number: number, proble
   );
 }
 
-export function recount(store: Store, { id, counts }: DocumentTask): void {
+export function recount(store: Store, { id, counts, scope }: DocumentTask): void {
+  scope.due = undefined;
   const [[written, reused, failed] = [0, 0, 0]] = store.db.tuples<[number, number, number]>(
     `SELECT count(origin), count(*) FILTER (WHERE origin = '${FROM_MEMORY}'), count(problem) FROM passages WHERE task_id = ?`,
     id,
   );
   Object.assign(counts, { translated: written - reused, reused, failed });
+}
+
+export const countDue = (store: Store, { id, scope }: DocumentTask): number =>
+  scope.due ?? store.db.number(`SELECT count(*) FROM passages p WHERE task_id = ? AND ${IS_FIRST_DUE}`, id);
+
+/** Page after page of open passages is counted as it comes, so that a page does not cost what the whole document does. */
+export function writeAnswers(store: Store, task: DocumentTask, written: readonly Written[], areDue: boolean): void {
+  const due = countDue(store, task);
+  const count = writePassages(store, task, written);
+  if (!areDue || task.counts.failed > 0) return recount(store, task);
+  task.counts.translated += count;
+  task.scope.due = due - written.length;
 }

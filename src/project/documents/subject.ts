@@ -12,15 +12,15 @@ import { type DocumentScope, findTask, isActive, loadTask, remainingOf, updateTa
 import type { Position } from '../units.ts';
 import { isRead } from './kind.ts';
 import {
+  countDue,
   type DocumentTask,
   IS_FIRST_DUE,
   passageId,
   passageNumber,
   passagesNumbered,
-  recount,
   type StoredPassage,
   scanPassages,
-  writePassages,
+  writeAnswers,
 } from './passages.ts';
 
 function assertPlannable(task: DocumentTask): void {
@@ -79,7 +79,7 @@ export class DocumentSubject implements PlanSubject {
   }
 
   remaining(): number {
-    return this.#store.db.number(`SELECT count(*) FROM passages p WHERE task_id = ? AND ${IS_FIRST_DUE}`, this.#taskId);
+    return countDue(this.#store, this.task);
   }
 
   count(): { total: number; withoutDescription: number } {
@@ -145,12 +145,8 @@ export class DocumentSubject implements PlanSubject {
     );
     if (changed.length > 0)
       updateTask<DocumentScope>(store, this.#taskId, (task) => {
-        writePassages(
-          store,
-          task,
-          changed.map(({ passage, message }) => ({ passage, message, origin: 'agent' })),
-        );
-        recount(store, task);
+        const written = changed.map(({ passage, message }) => ({ passage, message, origin: 'agent' }));
+        writeAnswers(store, task, written, !this.#plan.scope.guids);
         if (remainingOf(task) === 0 && !isActive(task)) Object.assign(task, { status: 'Pending', stop: undefined });
       });
     dispatcherOf(store).pump();

@@ -34,6 +34,8 @@ export interface DocumentScope extends Pick<TextScope, 'lender'> {
   remarks?: Remark[];
   /** Counts the changes to its translations, so that an outdated output is known. */
   edits: number;
+  /** How many passages a plan would offer, as long as only plans have changed that since it was counted. */
+  due?: number | undefined;
   outputId?: string;
   output?: { name: string; size: number; edits: number; remarks: Remark[] };
 }
