@@ -3,6 +3,7 @@ import { McpInputError, McpToolError } from '../errors.ts';
 import type { Format } from '../formats/format.ts';
 import { FORMATS, hasExtension, withCompanion } from '../formats/index.ts';
 import { decodeFile, lineFinder } from '../formats/shared/text-file.ts';
+import { rootLanguage } from '../formats/yaml/index.ts';
 import { assertLocaleFileSize } from '../limits.ts';
 import { baseLanguage, findLanguage } from '../message/languages.ts';
 import { type Message, textsOf } from '../message/message.ts';
@@ -44,7 +45,7 @@ function layoutFor(
   const file = fileNameOf(name);
   const { text } = toTextFile(file, bytes);
   const rivals = formatsOf(file);
-  const named = languageInName(file);
+  const named = languageInName(file) ?? (/\.ya?ml$/.test(file) ? rootLanguage(text) : undefined);
   const format = rivals.find(
     (each) => each.claims?.({ paths: [file], lang: named, texts: [text], nearest: () => undefined }) ?? true,
   );

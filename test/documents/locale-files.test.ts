@@ -40,6 +40,7 @@ test.each([
   ['app_en.arb', json({ '@@locale': 'en', a: 'Sow {what}' }), /"@@locale": "pl",\s*"a": "l'Sow \{what\}"/],
   ['Localizable.strings', '"a" = "Sow";\n', /^"a" = "l'Sow";\n$/],
   ['en.yml', 'en:\n  a: Sow %{what}\n', /^pl:\n {2}a: .?l.{1,2}Sow %\{what\}/],
+  ['devise.yml', 'fr:\n  a: Semer\n', /^pl:\n {2}a: .?l.{1,2}Semer/],
   ['Messages.PROPERTIES', 'a=Sow\n', /^a=l'Sow\n$/],
   ['main.ftl', 'a = Sow { $what }\n', /^a = l'Sow \{ \$what \}\n$/],
   ['app.pot', PO, /nplurals=3[^]*msgstr "l'Sow"[^]*msgstr\[2\] "many %d seeds"/],

@@ -1,4 +1,4 @@
-import { baseLanguage, normalizeTag } from '../../message/languages.ts';
+import { baseLanguage, knownTag, normalizeTag } from '../../message/languages.ts';
 import { countShowing, guessSyntax } from '../../message/syntaxes/guess.ts';
 import { COMMON_SYNTAX, syntaxById } from '../../message/syntaxes/index.ts';
 import { type Format, FormatError, type Sample } from '../format.ts';
@@ -93,12 +93,20 @@ function storage(isRails: boolean): Storage {
   };
 }
 
+const ROOT_KEY = /^["']?([\w-]+)["']?:\s*(?:$|[#&{])/;
+
+/** The language that is a file's only top key, for a Rails file whose name does not tell. */
+export function rootLanguage(text: string): string | undefined {
+  const [first = '', second] = text.match(/^(?!#|---|%|\.\.\.)\S.*/gm) ?? [];
+  return second === undefined ? knownTag(ROOT_KEY.exec(first)?.[1] ?? '') : undefined;
+}
+
 /** Judged by its first key, as the file may yet prove malformed. */
 function kindOf({ texts, lang = '' }: Sample): 'rails' | 'yaml' | undefined {
   const starts = texts.map((text) => /^(?!#|---|%)\S.*/m.exec(text)?.[0] ?? '');
   if (starts.some((line) => /^[-[]/.test(line))) return undefined;
   const isRails = starts.some((line) => {
-    const tag = normalizeTag(/^["']?([\w-]+)["']?:\s*(?:$|[#&{])/.exec(line)?.[1] ?? '');
+    const tag = normalizeTag(ROOT_KEY.exec(line)?.[1] ?? '');
     return tag && baseLanguage(tag) === baseLanguage(lang);
   });
   return isRails ? 'rails' : 'yaml';
