@@ -26,7 +26,7 @@ function findChatter(original: string, translated: string): string | undefined {
   return remark && `${excerpt(remark.trim())} is a remark about the translation, not part of it.`;
 }
 
-const DENSE_SCRIPT = /[\u1200-\u139f\u3040-\ud7af]/;
+export const DENSE_SCRIPT = /[\u1200-\u139f\u3040-\ud7af]/;
 
 /** Spares nearly every text the weighing. */
 const isOfLikeLength = (original: string, translated: string): boolean =>

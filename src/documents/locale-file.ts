@@ -13,13 +13,13 @@ import { writeTranslations } from '../repo/edit-translations.ts';
 import { type Files, located, toTextFile } from '../repo/files.ts';
 import { Layout, type SourcePlace } from '../repo/layout.ts';
 import type { DocumentFormat, DocumentOptions, OpenDocument, Remark } from './document.ts';
-import { extensionOf } from './names.ts';
+import { baseNameOf, extensionOf } from './names.ts';
 
 const USUAL_JSON_NAME = /^(messages|translations?|strings|locale)\.json$/i;
 const SIGN_OF_A_LOCALE = /_other"\s*:|"defaultMessage"\s*:|\{\s*\w+\s*,\s*(plural|select)\s*,/;
 
 const fileNameOf = (name: string): string =>
-  name.replace(/^.*[/\\]/, '').replace(/\.[^.]*$/, (extension) => extension.toLowerCase());
+  baseNameOf(name).replace(/\.[^.]*$/, (extension) => extension.toLowerCase());
 
 const formatsOf = (file: string): Format[] =>
   FORMATS.filter((format) => withCompanion(format).some((each) => hasExtension(each, file)));

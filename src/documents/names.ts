@@ -2,6 +2,8 @@ import { knownTag } from '../message/languages.ts';
 
 export const extensionOf = (name: string): string => /\.[^./\\]*$/.exec(name)?.[0].toLowerCase() ?? '';
 
+export const baseNameOf = (name: string): string => name.replace(/^.*[/\\]/, '');
+
 const stemOf = (name: string): string => name.slice(0, name.length - extensionOf(name).length);
 
 /** `guide.md` becomes `guide.de.md` or, where that is taken, `guide.de.2.md`. A translated template is a catalog. */

@@ -1,11 +1,11 @@
 // The checks flag only a length that cannot be right. One that is merely unusual for its batch gets a second opinion.
+import { DENSE_SCRIPT } from '../checks/machine.ts';
 import type { Verdict } from './job.ts';
 
 export type Exchange = [text: string, answer: string];
 
 const SHORTEST_JUDGED = 16;
 const FEWEST_SAMPLES = 5;
-const DENSE_SCRIPT = /[\u1200-\u139f\u3040-\ud7af]/;
 const SENTENCE_END = /\p{Sentence_Terminal}\p{P}?$/u;
 
 const ratioOf = ([text, answer]: Exchange): number => answer.trim().length / text.length;

@@ -5,6 +5,7 @@ import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { Message } from '../../message/message.ts';
 import type { DocumentFormat, DocumentOptions, Parts, Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, type Span, toPassage } from '../inline.ts';
+import { writable } from '../writable.ts';
 import { type Language, officeLanguage } from './language.ts';
 
 export interface Place {
@@ -27,13 +28,7 @@ export const detached = (text: string): string => structuredClone(text);
 const keyOf = ({ source, description }: Passage): string =>
   description ? `${description}\0${source as string}` : (source as string);
 
-// oxlint-disable-next-line no-control-regex
-const UNWRITABLE = /[\0-\x08\x0e-\x1f\ufffe\uffff]/g;
-const writable = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/\r\n?|[\v\f]/g, '\n')
-    .replace(UNWRITABLE, '');
+const withPlainBreaks = (text: string): string => text.replace(/\r\n?|[\v\f]/g, '\n');
 
 export class Job {
   readonly options: DocumentOptions;
@@ -71,7 +66,7 @@ export class Job {
       return undefined;
     }
     const translation = this.#translations.get(keyOf(passage));
-    return typeof translation === 'string' ? fromTranslation(spans, writable(translation)) : undefined;
+    return typeof translation === 'string' ? fromTranslation(spans, writable(withPlainBreaks(translation))) : undefined;
   }
 
   /** For text without markup. Its outer white space stays. */

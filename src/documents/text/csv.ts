@@ -1,5 +1,6 @@
 import { FormatError } from '../../formats/format.ts';
 import { tooLarge } from '../../limits.ts';
+import { columnLetters } from '../columns.ts';
 import type { DocumentOptions } from '../document.ts';
 import type { Draft } from './draft.ts';
 import { matchAt } from './lines.ts';
@@ -94,9 +95,6 @@ function writeCell(text: string, { isQuoted, value }: Cell, separator: string): 
   return needsQuotes ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
-const columnName = (index: number): string =>
-  (index >= 26 ? columnName(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
-
 /** The first row that is as full as the table, if it holds no numbers or addresses. */
 function findTitles(rows: readonly Cell[][]): Cell[] | undefined {
   const fullest = Math.max(...rows.map((row) => row.filter(isFilled).length));
@@ -131,7 +129,7 @@ function read(draft: Draft, { name }: DocumentOptions): void {
       const { value } = cell;
       const title = rowStart > titlesStart ? (names[column] ?? '') : '';
       const kind = FORMULA.test(value) ? 'data' : looksLikeHtml(value) ? 'prose' : judgeValue(title, value);
-      const location = `${columnName(column)}${number}`;
+      const location = `${columnLetters(column + 1)}${number}`;
       const write = (translation: string): string => writeCell(translation, cell, separator);
       if (kind === 'data' && title && !skipped.has(column) && !FORMULA.test(value) && classify(value) === 'prose') {
         skipped.add(column);

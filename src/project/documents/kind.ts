@@ -1,5 +1,5 @@
 import type { DocumentOptions } from '../../documents/document.ts';
-import { outputName } from '../../documents/names.ts';
+import { baseNameOf, outputName } from '../../documents/names.ts';
 import { shortList } from '../../paging.ts';
 import { isSuccess } from '../../translate/batch.ts';
 import { asJson, IN_LIST, jsonColumns } from '../database.ts';
@@ -63,7 +63,7 @@ async function open(store: Store, task: DocumentTask): Promise<void> {
 async function build(store: Store, task: DocumentTask): Promise<void> {
   const { id, scope, counts } = task;
   const options = optionsOf(task);
-  const name = outputName(scope.name.replace(/^.*[/\\]/, ''), options.targetLang);
+  const name = outputName(baseNameOf(scope.name), options.targetLang);
   // It is the maker's, and expires with the task. A correction replaces it.
   const outputId =
     scope.outputId ??

@@ -2,6 +2,7 @@
 import type { Passage } from '../../documents/document.ts';
 import { documentSyntax } from '../../documents/syntax.ts';
 import type { Message } from '../../message/message.ts';
+import { inBatches } from '../../repo/sync-protocol.ts';
 import type { Miss } from '../../translate/batch.ts';
 import { asJson, IN_LIST } from '../database.ts';
 import { contextVersion } from '../plans/plan.ts';
@@ -95,8 +96,7 @@ function rememberPassages(store: Store, task: DocumentTask, written: readonly Wr
     const entry = { message, isMachine: origin !== 'agent' };
     return (origin === 'agent' || task.scope.isByAgent ? [ofAnyone] : [ofEngine, ofAnyone]).map((id) => [id, entry]);
   });
-  for (let start = 0; start < memories.length; start += 200)
-    remember(store, task.created, memories.slice(start, start + 200));
+  for (const some of inBatches(memories, () => 1, 200)) remember(store, task.created, some);
 }
 
 /**
@@ -141,9 +141,10 @@ export const countDue = (store: Store, { id, scope }: DocumentTask): number =>
 
 /** Page after page of open passages is counted as it comes, so that a page does not cost what the whole document does. */
 export function writeAnswers(store: Store, task: DocumentTask, written: readonly Written[], areDue: boolean): void {
-  const due = countDue(store, task);
-  const count = writePassages(store, task, written);
-  if (!areDue || task.counts.failed > 0) return recount(store, task);
-  task.counts.translated += count;
-  task.scope.due = due - written.length;
+  if (!areDue || task.counts.failed > 0) {
+    writePassages(store, task, written);
+    return recount(store, task);
+  }
+  task.scope.due = countDue(store, task) - written.length;
+  task.counts.translated += writePassages(store, task, written);
 }

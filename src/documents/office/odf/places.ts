@@ -1,3 +1,4 @@
+import { columnLetters } from '../../columns.ts';
 import type { Place } from '../job.ts';
 import { ancestor, attribute, type Element, isInside } from '../xml/element.ts';
 import { type Editor, forEach } from '../xml/stream.ts';
@@ -6,9 +7,6 @@ export type Kind = 'text' | 'spreadsheet' | 'presentation';
 
 export const PARAGRAPHS = ['text:p', 'text:h'];
 export const CELLS = ['table:table-cell', 'table:covered-table-cell'];
-
-const columnLetters = (number: number): string =>
-  number > 0 ? columnLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26)) : '';
 
 const isShape = (name: string): boolean => name.startsWith('draw:') && name !== 'draw:page';
 

@@ -1,9 +1,9 @@
 import { isScalar, parseDocument, type Scalar, visit } from 'yaml';
 import { FormatError } from '../../../formats/format.ts';
 import { indentAt } from '../../../formats/shared/splices.ts';
+import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
 import { languageSetting } from '../language.ts';
-import { writable } from '../markup/tree.ts';
 import { collapseSpace, type Range, trimRange } from '../pieces.ts';
 import { ADDRESS_OR_VARIABLE, classify, isDataName, isProseName } from '../prose.ts';
 

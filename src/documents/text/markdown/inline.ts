@@ -1,8 +1,8 @@
 import type { MarkdownParser } from '@lezer/markdown';
 import { decodeHTML } from 'entities';
+import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
 import { matchAt } from '../lines.ts';
-import { writable } from '../markup/tree.ts';
 import {
   collapseSpace,
   holdsWords,

@@ -1,6 +1,6 @@
 // Writes a translation so that its text stays text and its emphasis parses, whatever now stands beside it.
 import type { Element, MarkdownParser } from '@lezer/markdown';
-import { writable } from '../markup/tree.ts';
+import { writable } from '../../writable.ts';
 import { type Copy, collapseSpace, type Inline, KEPT, type Markup, unnest } from '../pieces.ts';
 import { MATH } from './syntax.ts';
 

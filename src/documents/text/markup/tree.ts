@@ -1,7 +1,9 @@
 // HTML and XML as one kind of tree, which holds only places: text is what lies between an element's children.
+
 import { decodeHTMLAttribute } from 'entities';
 import { FormatError } from '../../../formats/format.ts';
 import { tooLarge } from '../../../limits.ts';
+import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
 import { matchAt } from '../lines.ts';
 import type { Range } from '../pieces.ts';
@@ -104,11 +106,6 @@ export function attributesAt(text: string, start: number): Attributes {
   }
   return attributes;
 }
-
-// oxlint-disable-next-line no-control-regex
-const UNWRITABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
-
-export const writable = (text: string): string => text.toWellFormed().replace(UNWRITABLE, '');
 
 export const escapeText = (text: string): string =>
   writable(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');

@@ -2,6 +2,7 @@
 import { decodeHTML } from 'entities';
 import { baseLanguage } from '../../../message/languages.ts';
 import type { DocumentOptions } from '../../document.ts';
+import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
 import { languageSetting } from '../language.ts';
 import { collapseSpace, type Piece, type Range, trimRange } from '../pieces.ts';
@@ -11,7 +12,7 @@ import { Values } from '../values.ts';
 import { readFlow, type Scope } from './flow.ts';
 import { addAttribute, scopeOf } from './html-attributes.ts';
 import { parseXml, xmlCharsetAt } from './parse-xml.ts';
-import { attributesAt, eachPart, escapeText, isElement, localName, type Node, setAttribute, writable } from './tree.ts';
+import { attributesAt, eachPart, escapeText, isElement, localName, type Node, setAttribute } from './tree.ts';
 
 /** From DocBook, DITA, TEI, JATS and XHTML. */
 const PARAGRAPH = /^(?:p|para|simpara|h[1-6])$/;

@@ -1,5 +1,5 @@
+import { writable } from '../../writable.ts';
 import type { Draft, Output } from '../draft.ts';
-import { writable } from '../markup/tree.ts';
 import {
   type Copy,
   collapseSpace,
