@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../formats/shared/splices.ts';
 import { allParts, type Pattern } from '../message/pattern.ts';
+import { escapeRegExp } from '../regexp.ts';
 import { type Definition, defineFamily, type Report } from './check.ts';
 
 export const TERM_KINDS = ['required', 'forbidden', 'do-not-translate'] as const;

@@ -1,8 +1,8 @@
 import { McpInputError } from '../errors.ts';
 import type { Format } from '../formats/format.ts';
 import { formatById, withCompanion } from '../formats/index.ts';
-import { escapeRegExp } from '../formats/shared/splices.ts';
 import { knownTag, normalizeTag, withChineseScript } from '../message/languages.ts';
+import { escapeRegExp } from '../regexp.ts';
 import type { Channel, Config } from './config.ts';
 import { CONFIG_PATH, isSafePath, nameMatcher, STATE_FOLDER } from './paths.ts';
 

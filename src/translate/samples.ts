@@ -1,8 +1,9 @@
 // A translation engine cannot be told which plural form is wanted. It is shown a number that selects the form, and the
 // number in its answer becomes the placeholder again.
-import { escapeRegExp } from '../formats/shared/splices.ts';
+
 import { type Inline, isPlaceholder } from '../message/pattern.ts';
 import { TOKEN } from '../providers/provider.ts';
+import { escapeRegExp } from '../regexp.ts';
 import type { Masked } from './mask.ts';
 import type { Choice } from './sentences.ts';
 

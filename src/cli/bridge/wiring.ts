@@ -1,6 +1,7 @@
 // Where an app lists its languages. A new one that is missing there is translated and never offered.
-import { escapeRegExp } from '../../formats/shared/splices.ts';
+
 import { lineFinder } from '../../formats/shared/text-file.ts';
+import { escapeRegExp } from '../../regexp.ts';
 import type { Checkout } from '../checkout.ts';
 import { listCode, readCode, stampOf } from '../usage/code-files.ts';
 import { TEST_FILE } from '../usage/match.ts';

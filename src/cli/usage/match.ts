@@ -1,5 +1,5 @@
 // Which keys the references in the code mean.
-import { escapeRegExp } from '../../formats/shared/splices.ts';
+import { escapeRegExp } from '../../regexp.ts';
 import type { SourcePlace } from '../../repo/layout.ts';
 import { folderOf } from '../../repo/paths.ts';
 import { type KeyUsage, MOST_PLACES } from '../../repo/sync-protocol.ts';

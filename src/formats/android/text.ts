@@ -2,7 +2,8 @@
 import { splitTags } from '../../message/markup.ts';
 import { isPlaceholder, splitAt } from '../../message/pattern.ts';
 import { androidSyntax } from '../../message/syntaxes/printf.ts';
-import { escapeRegExp, unicodeEscape } from '../shared/splices.ts';
+import { escapeRegExp } from '../../regexp.ts';
+import { unicodeEscape } from '../shared/splices.ts';
 import {
   elementsOf,
   escapeAttribute,

@@ -1,8 +1,8 @@
 // Users' messages as markup. They keep their white space, so these templates have none of their own.
 import { diffArrays } from 'diff';
 import { html } from 'hono/html';
-import { escapeRegExp } from '../../formats/shared/splices.ts';
 import { type Inline, isSelector, type Pattern, printInline, type Selector } from '../../message/pattern.ts';
+import { escapeRegExp } from '../../regexp.ts';
 import { inLanguage } from '../views/languages.ts';
 import { type Content, capitalized, type Html } from '../views/parts.ts';
 

@@ -1,5 +1,5 @@
 // The HTML and JSX in a Markdown file.
-import { escapeRegExp } from '../../../formats/shared/splices.ts';
+import { escapeRegExp } from '../../../regexp.ts';
 import type { Draft } from '../draft.ts';
 import { readHtml } from '../markup/html.ts';
 import { addAttribute, addProseAttributes, scopeOf } from '../markup/html-attributes.ts';
