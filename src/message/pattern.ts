@@ -172,7 +172,13 @@ export function splitAt<Part>(
 ): (string | Part)[] {
   const parts: (string | Part)[] = [];
   let done = 0;
-  for (const match of text.matchAll(expression)) {
+  // `matchAll` would copy the expression for each text. `toPart` may use it too, so the place is kept here.
+  for (let next = 0; next < text.length; ) {
+    expression.lastIndex = next;
+    const match = expression.exec(text);
+    if (!match) break;
+    next = expression.lastIndex + (match[0] ? 0 : 1);
+    expression.lastIndex = 0;
     const part = toPart(match);
     if (part === undefined) continue;
     if (match.index > done) parts.push(text.slice(done, match.index));

@@ -9,7 +9,8 @@ import { JSON_STORAGE, type Leaves, TreeFile } from '../shared/tree-file.ts';
 import { jsonTraits } from './kind.ts';
 
 const PLURAL_SUFFIX = /_(?:zero|one|two|few|many|other)$/;
-const SHOWS_COUNT = /\{\{-?\s*count\b/;
+
+const showsCount = (text: string): boolean => text.includes('{{') && /\{\{-?\s*count\b/.test(text);
 
 const readSuffixed = (object: JsonNode | undefined, base: string): Translation | undefined =>
   readForms(object, (category) => `${base}_${category}`);
@@ -20,7 +21,7 @@ function setForms(patch: JsonPatch, base: string, forms: Forms): void {
 
 /** Whether the suffixed members are this entry's forms. They may be for a plain source text that shows a count. */
 const ownsForms = ({ message }: Entry, name: string, source: JsonNode | undefined): boolean =>
-  typeof message !== 'string' || (SHOWS_COUNT.test(message) && !readSuffixed(source, name));
+  typeof message !== 'string' || (showsCount(message) && !readSuffixed(source, name));
 
 const suffixedLeaves = (sourceLang: string): Leaves => ({
   find(object, member, node) {
@@ -56,13 +57,15 @@ const suffixedLeaves = (sourceLang: string): Leaves => ({
       ? 'i18next reads this ending as a plural form. Leave it out and give "forms".'
       : undefined;
   },
-  namesInOrder: (object) =>
-    membersOf(object).flatMap(({ id, node }) => {
+  namesInOrder(object) {
+    const names: string[] = [];
+    for (const { id, node } of membersOf(object)) {
       const base = id.replace(PLURAL_SUFFIX, '');
-      if (base === id && !SHOWS_COUNT.test(stringOf(node) ?? '')) return id;
-      const forms = CATEGORIES.map((category) => `${base}_${category}`);
-      return base === id ? [id, ...forms] : forms;
-    }),
+      if (base === id) names.push(id);
+      if (base !== id || showsCount(stringOf(node) ?? '')) names.push(...CATEGORIES.map((each) => `${base}_${each}`));
+    }
+    return names;
+  },
 });
 
 export const i18next: Format = {

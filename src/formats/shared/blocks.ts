@@ -47,8 +47,12 @@ export interface BlockEdit {
   isSpaced?: boolean;
 }
 
-export const byId = <Item extends Member>(block: Block<Item>): Map<string, Item> =>
-  new Map(block.members.map((member) => [member.id, member]));
+/** Of a repeated id the last counts. */
+export function byId<Item extends Member>({ members }: Pick<Block<Item>, 'members'>): Map<string, Item> {
+  const index = new Map<string, Item>();
+  for (const member of members) index.set(member.id, member);
+  return index;
+}
 
 const BLANK_LINE = /\n[ \t\r]*\n/;
 const GAPS_SAMPLED = 40;
@@ -64,21 +68,26 @@ export function isSpaced(text: string, { members }: Block): boolean | undefined 
 
 /** The new ids that go before each member, by its index; the last list goes at the end. */
 function placeAdditions(members: readonly Member[], edit: BlockEdit): Map<number, string[]> {
-  const indexes = new Map(members.map(({ id }, index) => [id, index]));
   const slots = new Map<number, string[]>();
-  let run: string[] = [];
-  let hasAnchor = false;
+  if (edit.add.size === 0) return slots;
+  const indexes = new Map<string, number>();
+  members.forEach(({ id }, index) => indexes.set(id, index));
+  /** Those that no member of the block comes before. */
+  const leading: string[] = [];
+  let firstAnchor: number | undefined;
+  let slot: number | undefined;
   for (const id of edit.order) {
-    const index = indexes.get(id);
-    if (edit.add.has(id)) run.push(id);
-    else if (index !== undefined) {
-      if (!hasAnchor && run.length > 0) slots.set(index, run);
-      hasAnchor = true;
-      run = slots.get(index + 1) ?? [];
-      slots.set(index + 1, run);
+    if (edit.add.has(id)) {
+      if (slot !== undefined && !slots.has(slot)) slots.set(slot, []);
+      (slots.get(slot ?? -1) ?? leading).push(id);
+      continue;
     }
+    const index = indexes.get(id);
+    firstAnchor ??= index;
+    if (index !== undefined) slot = index + 1;
   }
-  return hasAnchor ? slots : new Map([[members.length, run]]);
+  firstAnchor ??= members.length;
+  return slots.set(firstAnchor, leading.concat(slots.get(firstAnchor) ?? []));
 }
 
 export function editBlock(text: string, block: Block, edit: BlockEdit, style: Style): Splice[] {
@@ -98,17 +107,17 @@ export function editBlock(text: string, block: Block, edit: BlockEdit, style: St
   const gap = isOneLine ? oneLineGap : separator + blankLine + lineEnd + indent;
 
   const slots = placeAdditions(members, edit);
-  const additionsAt = (index: number): string[] =>
-    (slots.get(index) ?? []).map((id) => {
+  const splices: Splice[] = [];
+  const pending: string[] = [];
+  const takeAdditionsAt = (index: number): void =>
+    slots.get(index)?.forEach((id) => {
       const addition = edit.add.get(id) ?? '';
-      return typeof addition === 'string' ? addition : addition.join(lineEnd + (lineEnd && indent));
+      pending.push(typeof addition === 'string' ? addition : addition.join(lineEnd + (lineEnd && indent)));
     });
 
-  const splices: Splice[] = [];
   let kept: Member | undefined;
-  let pending: string[] = [];
   members.forEach((member, index) => {
-    pending = pending.concat(additionsAt(index));
+    takeAdditionsAt(index);
     if (edit.remove?.has(member.id)) return;
     const previous = members[index - 1];
     if (pending.length > 0 || previous !== kept) {
@@ -117,11 +126,11 @@ export function editBlock(text: string, block: Block, edit: BlockEdit, style: St
           ? { start: kept.end, end: previous?.end ?? kept.end, text: pending.map((each) => gap + each).join('') }
           : { start: first?.start ?? open, end: member.start, text: pending.map((each) => each + gap).join('') },
       );
+      pending.length = 0;
     }
     kept = member;
-    pending = [];
   });
-  pending = pending.concat(additionsAt(members.length));
+  takeAdditionsAt(members.length);
 
   if (kept && last) splices.push({ start: kept.end, end: last.end, text: pending.map((each) => gap + each).join('') });
   else if (pending.length === 0) splices.push({ start: Math.min(open, first?.start ?? open), end: close, text: '' });

@@ -47,9 +47,7 @@ export function parseJsonObject(text: string): JsonObject {
     const parent = open.at(-1);
     if (!parent) root = node;
     else if (parent.type === 'array') parent.items.push(node);
-    else {
-      parent.members.push({ id: name, start: nameStart, end: node.end, node });
-    }
+    else parent.members.push({ id: name, start: nameStart, end: node.end, node });
   };
   const begin = (node: JsonObject | JsonArray): void => {
     add(node);
@@ -68,7 +66,7 @@ export function parseJsonObject(text: string): JsonObject {
   visit(
     orEmptyObject(text),
     {
-      onObjectBegin: (start) => begin({ type: 'object', start, end: start, members: [] }),
+      onObjectBegin: (start) => begin({ type: 'object', start, end: start, members: [], index: undefined }),
       onArrayBegin: (start) => begin({ type: 'array', start, end: start, items: [] }),
       onObjectEnd: finish,
       onArrayEnd: finish,
@@ -89,11 +87,16 @@ export function parseJsonObject(text: string): JsonObject {
 
 export const orEmptyObject = (text: string): string => (/\S/.test(text) ? text : '{}\n');
 
+const indexOf = (object: JsonObject): Map<string, JsonMember> | undefined =>
+  object.members.length > SMALL_OBJECT ? (object.index ??= byId(object)) : undefined;
+
 /** Of a repeated name the last counts, as in `JSON.parse`. */
 export function memberOf(object: JsonObject, name: string): JsonMember | undefined {
-  if (object.members.length <= SMALL_OBJECT) return object.members.findLast(({ id }) => id === name);
-  object.index ??= byId(blockOf(object));
-  return object.index.get(name);
+  const index = indexOf(object);
+  if (index) return index.get(name);
+  const { members } = object;
+  for (let at = members.length - 1; at >= 0; at--) if (members[at]?.id === name) return members[at];
+  return undefined;
 }
 
 export const childOf = (node: JsonNode | undefined, name: string | number): JsonNode | undefined =>
@@ -108,11 +111,15 @@ export const childOf = (node: JsonNode | undefined, name: string | number): Json
 export const nodeAt = (node: JsonNode | undefined, path: readonly (string | number)[]): JsonNode | undefined =>
   path.reduce(childOf, node);
 
-export const membersOf = (node: JsonNode | undefined): JsonMember[] =>
-  node?.type === 'object' ? node.members.filter((member) => memberOf(node, member.id) === member) : [];
+export function membersOf(node: JsonNode | undefined): readonly JsonMember[] {
+  if (node?.type !== 'object') return [];
+  const { members } = node;
+  const hasNoRepeat = members.length < 2 || indexOf(node)?.size === members.length;
+  return hasNoRepeat ? members : members.filter((member) => memberOf(node, member.id) === member);
+}
 
 export const repeatsIn = (object: JsonObject): Skipped[] =>
-  object.members
+  (membersOf(object).length < object.members.length ? object.members : [])
     .filter((member) => memberOf(object, member.id) !== member)
     .map(({ id, start }) => ({ offset: start, reason: `"${id}" is defined again below; the last one is used.` }));
 
@@ -132,12 +139,14 @@ export const blockOf = ({ members, start, end }: JsonObject): Block<JsonMember> 
 });
 
 export function outlineJson(text: string): Block {
+  const valueOf = (node: JsonNode): unknown =>
+    node.type === 'literal' ? node.value : JSON.parse(text.slice(node.start, node.end));
   const outline = (object: JsonObject): Block => ({
     ...blockOf(object),
     members: object.members.map(({ id, start, end, node }) =>
       node.type === 'object'
         ? { id, start, end, block: outline(node) }
-        : { id, start, end, value: JSON.stringify(JSON.parse(text.slice(node.start, node.end))) },
+        : { id, start, end, value: JSON.stringify(valueOf(node)) },
     ),
   });
   if (!/\S/.test(text)) return { members: [], open: 0, close: text.length, separator: ',', expansion: ['{', '}\n'] };

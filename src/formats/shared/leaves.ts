@@ -15,7 +15,7 @@ export const stringLeaves = (syntax: Syntax): Leaves => ({
     if (raw === undefined) return undefined;
     const value = readSourceValue(raw, syntax);
     const remark = value.locked ? 'has more plural forms than the runtime tells apart by itself.' : undefined;
-    return { ...value, member, offset: node.start, remark };
+    return { member, message: value.message, rules: value.rules, locked: value.locked, offset: node.start, remark };
   },
   read(entry, name, object) {
     const node = childOf(object, name);

@@ -101,8 +101,10 @@ const sameLengths = (source: JsonNode, target: JsonNode | undefined): boolean =>
       source.items.every((item, index) => sameLengths(item, target.items[index]))
     : membersOf(source).every(({ id, node }) => sameLengths(node, childOf(target, id)));
 
-const nameOf = (path: Path): string =>
-  path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
+function nameOf(parent: Path, last: string | number): string {
+  const outer = parent.length > 0 ? nameOf(parent.slice(0, -1), parent.at(-1) ?? '') : '';
+  return outer + (typeof last === 'number' ? `[${last}]` : parent.length > 0 ? `.${last}` : last);
+}
 
 export class TreeFile implements SourceFile {
   readonly entries: Entry[] = [];
@@ -124,42 +126,43 @@ export class TreeFile implements SourceFile {
   }
 
   #collect(container: JsonObject | JsonArray, parent: Path, array: Place['array']): void {
-    const children: [string | number, JsonNode][] =
-      container.type === 'array'
-        ? [...container.items.entries()]
-        : membersOf(container).map(({ id, node }) => [id, node]);
-    if (container.type === 'object') for (const repeat of repeatsIn(container)) this.skipped.push(repeat);
-    for (const [last, node] of children) {
-      if (this.#storage.isRepeat?.(node, last)) continue;
-      const path = [...parent, last];
-      const leaf = array || container.type === 'array' ? undefined : this.#leaves.find(container, String(last), node);
-      const text = stringOf(node);
-      if (leaf) this.#pushLeaf(leaf, container as JsonObject, parent);
-      else if (leaf === null) continue;
-      else if (node.type !== 'literal')
-        this.#collect(node, path, array ?? (node.type === 'array' ? { path: path as string[], node } : undefined));
-      else if (array && text !== undefined) {
-        const message = readPlainValue(text, this.#syntax);
-        const entry = {
-          id: entryId(path),
-          name: nameOf(path),
-          message,
-          rules: {},
-          offset: node.start,
-          group: entryId(array.path),
-        };
-        this.#push({ entry, parent, last, array });
-      } else this.skipped.push({ offset: node.start, reason: `"${nameOf(path)}" is not a string.` });
+    if (container.type === 'array') {
+      container.items.forEach((node, index) => this.#collectChild(container, parent, index, node, array));
+      return;
     }
+    for (const repeat of repeatsIn(container)) this.skipped.push(repeat);
+    for (const { id, node } of membersOf(container)) this.#collectChild(container, parent, id, node, array);
+  }
+
+  #collectChild(container: JsonNode, parent: Path, last: string | number, node: JsonNode, array: Place['array']): void {
+    if (this.#storage.isRepeat?.(node, last)) return;
+    const leaf = array || container.type !== 'object' ? undefined : this.#leaves.find(container, String(last), node);
+    if (leaf) this.#pushLeaf(leaf, container as JsonObject, parent);
+    if (leaf !== undefined) return;
+    const path = [...parent, last];
+    const text = stringOf(node);
+    if (node.type !== 'literal')
+      this.#collect(node, path, array ?? (node.type === 'array' ? { path: path as string[], node } : undefined));
+    else if (array && text !== undefined) {
+      const entry = {
+        id: entryId(path),
+        name: nameOf(parent, last),
+        message: readPlainValue(text, this.#syntax),
+        rules: {},
+        offset: node.start,
+        group: entryId(array.path),
+      };
+      this.#push({ entry, parent, last, array });
+    } else this.skipped.push({ offset: node.start, reason: `"${nameOf(parent, last)}" is not a string.` });
   }
 
   #pushLeaf(leaf: Leaf, object: JsonObject, parent: Path): void {
     const { member, shownAs = member, message, rules = {}, offset, locked, remark } = leaf;
-    const name = nameOf([...parent, shownAs]);
+    const name = nameOf(parent, shownAs);
     const description = leaf.description ?? this.#storage.descriptionAt?.(this.#model.text, object, member);
     if (remark) this.skipped.push({ offset, reason: `"${name}" ${remark}` });
     const entry = { id: entryId([...parent, member], leaf.kind), name, message, rules, offset, description, locked };
-    this.#push({ entry, parent, last: member });
+    this.#push({ entry, parent, last: member, array: undefined });
   }
 
   #push(place: Place): void {
@@ -178,12 +181,12 @@ export class TreeFile implements SourceFile {
       const shape = wholeArrays.get(array.node) ? undefined : 'broken';
       return { message: readPlainValue(text, this.#syntax), offset: node.start, shape };
     };
+    let at: { parent?: Path; object?: JsonNode | undefined; source?: JsonNode | undefined } = {};
     for (const { entry, parent, last, array } of this.#places) {
-      const object = nodeAt(root, parent);
+      if (parent !== at.parent) at = { parent, object: nodeAt(root, parent), source: nodeAt(this.#model.root, parent) };
+      const { object, source } = at;
       const translation =
-        (array
-          ? readItem(childOf(object, last), array)
-          : this.#leaves.read(entry, String(last), object, nodeAt(this.#model.root, parent))) ??
+        (array ? readItem(childOf(object, last), array) : this.#leaves.read(entry, String(last), object, source)) ??
         this.#storage.borrowed?.(root, [...parent, last]);
       if (translation) translations.set(entry.id, translation);
     }

@@ -44,6 +44,7 @@ interface Pound extends Placeholder {
   offset?: number | undefined;
 }
 
+const SPECIAL = /[{}#'<]/;
 const TEXT = /[^{}][^{}#']*/y;
 const CASE_START = /\s*(=\s*-?\d+|[^\s{}=,'#]+)\s*\{/y;
 const OFFSET = /\s*offset:\s*(\d+)/y;
@@ -151,6 +152,7 @@ class Parser {
 
 /** `countName` says that the text is one form of a plural. */
 export function parseIcu(text: string, dialect: IcuDialect, countName?: string): Pattern {
+  if (!SPECIAL.test(text)) return text ? [text] : [];
   return new Parser(text, dialect).message(countName === undefined ? undefined : { name: countName });
 }
 

@@ -71,6 +71,8 @@ function tokenizer(dialect: Dialect, whole: string): (text: string) => (string |
 function parse(dialects: readonly Dialect[], text: string): Inline[] {
   const tokenizers = dialects.filter(({ pattern }) => text.search(pattern) >= 0).map((each) => tokenizer(each, text));
   if (tokenizers.length === 0) return withMarkup(text, (piece) => [piece]);
+  const [only] = tokenizers;
+  if (only && tokenizers.length === 1) return withMarkup(text, (piece) => joinText(only(piece)));
   return withMarkup(text, (piece) =>
     joinText(
       tokenizers.reduce<(string | Literal | Token)[]>(
