@@ -23,6 +23,7 @@ const TASKS = {
   'test:real': [build, types, ['vitest', 'run', '--project', 'real']],
   lint: [
     ['oxlint', '--type-aware', '--deny-warnings'],
+    ['knip', '--no-progress'],
     ['biome', 'ci'],
   ],
   format: [['biome', 'check', '--write']],
