@@ -21,6 +21,7 @@ const TASKS = {
   docs: [['node', 'scripts/generate-docs.ts']],
   test: [build, ['vitest', 'run', '--project', 'main']],
   'test:real': [build, types, ['vitest', 'run', '--project', 'real']],
+  'test:faults': [build, ['vitest', 'run', '--project', 'faults']],
   lint: [
     ['oxlint', '--type-aware', '--deny-warnings'],
     ['knip', '--no-progress'],

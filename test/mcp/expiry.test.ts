@@ -1,42 +1,13 @@
-import { globSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { decode, sign } from 'hono/jwt';
 import { expect, test, vi } from 'vitest';
 import { taskOf } from '../support/documents.ts';
 import { scratchFolder } from '../support/folder.ts';
 import { openProject } from '../support/project.ts';
 import { startServer } from '../support/server.ts';
+import { ageBy, inObjects } from '../support/stored.ts';
 import { APP, api } from '../support/team.ts';
-
-const AGE_MS = 40 * 24 * 3600 * 1000;
-const TIME_COLUMNS = [
-  ['packs', 'created', AGE_MS],
-  ['plans', 'created', AGE_MS],
-  ['uploads', 'created', AGE_MS],
-  ['invitations', 'expires', AGE_MS],
-  ['cf_agents_jobs', 'time', AGE_MS],
-  ['_cf_ALARM', 'scheduled_time', `${AGE_MS}000000`],
-  ['_cf_METADATA', 'value', `${AGE_MS}000000`],
-];
-
-/** workerd has no clock to set, so a stopped server's times are moved back, alarms too. Returns the link secret. */
-function ageByFortyDays(data) {
-  let secret;
-  for (const file of globSync(join(data, 'do/*/*.sqlite'))) {
-    const db = new DatabaseSync(file);
-    const has = (table) => db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(table);
-    for (const [table, column, age] of TIME_COLUMNS)
-      if (has(table)) db.exec(`UPDATE ${table} SET ${column} = ${column} - ${age}`);
-    if (has('tasks')) db.exec(`UPDATE tasks SET task = json_set(task, '$.created', (task->>'created') - ${AGE_MS})`);
-    if (has('settings')) {
-      db.exec(`UPDATE settings SET value = value - ${AGE_MS} WHERE name = 'lastUsed'`);
-      secret ??= db.prepare("SELECT value FROM settings WHERE name = 'secret'").get()?.value;
-    }
-    db.close();
-  }
-  return secret;
-}
 
 test('forty days on, links, invitations, plans, uploads, documents, refused files and idle workspaces are gone, and the project is whole', async () => {
   const data = scratchFolder();
@@ -60,7 +31,8 @@ test('forty days on, links, invitations, plans, uploads, documents, refused file
   await today.stop();
   expect(objectCount()).toBeGreaterThan(objectsOfProject + 2);
 
-  const secret = ageByFortyDays(data);
+  ageBy(data, 40);
+  const [{ value: secret }] = inObjects(data, 'settings', "SELECT value FROM settings WHERE name = 'secret'");
   const later = await startServer(data);
   try {
     await vi.waitFor(() => expect(objectCount()).toBe(objectsOfProject), { timeout: 20_000, interval: 200 });
