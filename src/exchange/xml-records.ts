@@ -1,6 +1,6 @@
 // TMX and TBX files are long lists of small records. Each is handed over as it ends, so no whole tree is built.
 import { SaxesParser } from 'saxes';
-import { FormatError } from '../formats/format.ts';
+import { FormatError, tooDeep } from '../formats/format.ts';
 import { LIMITS } from '../limits.ts';
 
 export interface Node {
@@ -21,7 +21,7 @@ export function readRecords(text: string, names: readonly string[], visit: (reco
     if (open.length === 0 && !names.includes(name)) return;
     const node = { name, attributes: tag.attributes, children: [] };
     open.at(-1)?.children.push(node);
-    if (open.push(node) > LIMITS.nesting) fail(`Nested more than ${LIMITS.nesting} deep.`);
+    if (open.push(node) > LIMITS.nesting) throw tooDeep(parser.position - 1);
   });
   parser.on('closetag', () => {
     const node = open.pop();

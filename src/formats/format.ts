@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { Message, Rules } from '../message/message.ts';
 import type { Syntax } from '../message/pattern.ts';
 import type { Block } from './shared/blocks.ts';
@@ -187,6 +188,18 @@ export class FormatError extends Error {
     this.offset = offset;
   }
 }
+
+/** A limit that one place in a file goes over. It is reported as `TOO_LARGE`, with the line. */
+export class LimitError extends FormatError {
+  readonly limit: string;
+
+  constructor(what: string, limit: string, offset: number) {
+    super(`${what} is over the limit of ${limit}.`, offset);
+    this.limit = limit;
+  }
+}
+
+export const tooDeep = (offset: number): LimitError => new LimitError('Nesting', `${LIMITS.nesting} levels`, offset);
 
 export function entryId(path: readonly (string | number)[], context?: string): string {
   return JSON.stringify(context ? [...path, { context }] : path);

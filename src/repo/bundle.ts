@@ -3,7 +3,7 @@ import type { Problem } from '../checks/check.ts';
 import { checkShape, checkTranslation, isError } from '../checks/index.ts';
 import {
   type Entry,
-  FormatError,
+  LimitError,
   type Note,
   type SourceFile,
   type TargetRules,
@@ -73,7 +73,7 @@ export function problemsOf(
 function assertSize(message: Message, offset: number, description = ''): void {
   const length = typeof message === 'string' ? message.length : textsOf(message).join('').length;
   if (length + description.length > LIMITS.messageCharacters) {
-    throw new FormatError(`This message is over the limit of ${LIMITS.messageCharacters} characters.`, offset);
+    throw new LimitError('This message', `${LIMITS.messageCharacters} characters`, offset);
   }
 }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { McpInputError, McpToolError } from '../errors.ts';
-import { FormatError } from '../formats/format.ts';
+import { FormatError, LimitError } from '../formats/format.ts';
 import { formatOfPath } from '../formats/index.ts';
 import { assertDecoded, decodeFile, encodeFile, lineFinder, type TextFile } from '../formats/shared/text-file.ts';
 
@@ -27,6 +27,7 @@ export function located<Result>(path: string, text: string, parse: () => Result)
     throw new McpInputError(`${path}:${line}: ${error.message}`, {
       hints: ['Fix the file and try again. Nothing was changed.'],
       details: { file: path, line },
+      ...(error instanceof LimitError && { code: 'TOO_LARGE', details: { file: path, line, limit: error.limit } }),
     });
   }
 }

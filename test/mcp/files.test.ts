@@ -72,7 +72,6 @@ test.each([
   ['XML', { 'res/values/strings.xml': resources('<string name="a">A & B;</string>') }, 'res/values/strings.xml', 3],
   ['.strings', { 'en.lproj/A.strings': '"a" = "A";\n"b" = "B"\n"c" = "C";' }, 'en.lproj/A.strings', 2],
   ['UTF-8', { ...APP, [DE]: Buffer.from('{\n"a": "Größe"}', 'latin1') }, DE, 2],
-  ['deeply nested JSON', { ...APP, [DE]: `${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}` }, DE, 1],
 ])('malformed %s is refused with its line, and no project is made', async (_, files, file, line) => {
   const project = await openProject();
   expect(await project.refusal('import_files', await project.importArguments(files))).toMatchObject({

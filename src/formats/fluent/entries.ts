@@ -2,7 +2,7 @@
 import * as ftl from '@fluent/syntax';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { LONG_BLANK, LONG_BLANK_REASON, print, toPattern } from '../../message/syntaxes/fluent.ts';
-import { FormatError } from '../format.ts';
+import { FormatError, tooDeep } from '../format.ts';
 import type { Block, Member } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
 import type { Span } from '../shared/splices.ts';
@@ -79,7 +79,7 @@ function assertNesting(text: string, base: number): void {
       token === '\n'
         ? 0
         : Math.max(0, depth + Number(token === '{' || token.endsWith('(')) - Number(token === '}' || token === ')'));
-    if (depth > LIMITS.nesting) throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, base + index);
+    if (depth > LIMITS.nesting) throw tooDeep(base + index);
   }
 }
 

@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError, type Skipped } from '../format.ts';
+import { FormatError, type Skipped, tooDeep } from '../format.ts';
 import { type Block, byId, type Member } from './blocks.ts';
 import type { Span } from './splices.ts';
 
@@ -51,7 +51,7 @@ export function parseJsonObject(text: string): JsonObject {
   };
   const begin = (node: JsonObject | JsonArray): void => {
     add(node);
-    if (open.push(node) > LIMITS.nesting) throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, node.start);
+    if (open.push(node) > LIMITS.nesting) throw tooDeep(node.start);
   };
   const finish = (offset: number): void => {
     const node = open.pop();

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { type Charset, FormatError } from '../format.ts';
+import { type Charset, FormatError, tooDeep } from '../format.ts';
 import type { Block, Member, Style } from './blocks.ts';
 import type { Comment } from './comments.ts';
 import { indentAt, lineEndOf, type Span, type Splice } from './splices.ts';
@@ -96,7 +96,7 @@ export function parseXml(text: string, rootName: string): XmlDocument {
     };
     open.at(-1)?.children.push(element);
     root ??= element;
-    if (open.push(element) > LIMITS.nesting) fail(`Nested more than ${LIMITS.nesting} deep.`);
+    if (open.push(element) > LIMITS.nesting) throw tooDeep(start);
   });
   parser.on('closetag', () => {
     const element = open.pop();

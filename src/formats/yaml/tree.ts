@@ -11,7 +11,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError } from '../format.ts';
+import { FormatError, tooDeep } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import type { JsonArray, JsonLiteral, JsonMember, JsonNode, JsonObject } from '../shared/json-tree.ts';
 import { assertLineFeeds } from '../shared/text-file.ts';
@@ -174,7 +174,10 @@ function eventsOf(text: string): Event[] {
     return parseEvents(text, { maxDepth: LIMITS.nesting });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new FormatError(`Not valid YAML: ${error.reason}.`, Math.min(error.mark?.position ?? 0, text.length));
+    const offset = Math.min(error.mark?.position ?? 0, text.length);
+    throw error.reason.includes('maxDepth')
+      ? tooDeep(offset)
+      : new FormatError(`Not valid YAML: ${error.reason}.`, offset);
   }
 }
 
