@@ -3,16 +3,17 @@ import { listSome, McpInputError } from '../errors.ts';
 import type { Note } from '../formats/format.ts';
 import { tooLarge } from '../limits.ts';
 import { findLanguage, resolveLanguage } from '../message/languages.ts';
-import { CATEGORIES } from '../message/message.ts';
+import { CATEGORIES, type Forms } from '../message/message.ts';
 import { statedRules } from '../message/plural-forms.ts';
 import { pluralRules } from '../message/plurals.ts';
 import { shortList } from '../paging.ts';
-import { Bundle } from '../repo/bundle.ts';
+import { Bundle, type Key } from '../repo/bundle.ts';
 import type { ProjectContext } from '../repo/config.ts';
 import { addKeys, annotate, type Destination, type KeyToAdd } from '../repo/edit-source.ts';
 import { emptyTargetFile } from '../repo/edit-translations.ts';
 import { writeTextFile } from '../repo/files.ts';
 import { CONFIG_PATH } from '../repo/paths.ts';
+import { pluralize } from '../repo/pluralize.ts';
 import { type Committed, commit } from './commit.ts';
 import type { Draft } from './draft.ts';
 import type { Actor, Store } from './store.ts';
@@ -36,6 +37,23 @@ export function addSourceKeys(
         3,
       )}`,
       answer: (committed) => ({ ...committed, added: added.length, localesToTranslate: store.languages() }),
+    };
+  });
+}
+
+export function pluralizeKey(
+  store: Store,
+  request: { key: string; forms: Forms; channelId?: string | undefined },
+  actor: Actor,
+): Promise<Committed & { localesToTranslate: string[] }> {
+  return commit(store, { kind: 'pluralize', actor, request }, async (draft) => {
+    for (const { place, entryId } of resolveKeys(store, '', [request.key], request.channelId).flat()) {
+      const bundle = await Bundle.open(draft, draft.head.layout, place);
+      await pluralize(bundle, bundle.keys.get(entryId) as Key, request.forms);
+    }
+    return {
+      summary: `Made ${request.key} a plural`,
+      answer: ({ revision, files }) => ({ revision, files: shortList(files), localesToTranslate: store.languages() }),
     };
   });
 }

@@ -1,5 +1,5 @@
 import { checkDocumentRequest, translateDocuments, uploadArrived } from './documents/translate-documents.ts';
-import { addLocale, addSourceKeys, describeKeys, setContext } from './edits.ts';
+import { addLocale, addSourceKeys, describeKeys, pluralizeKey, setContext } from './edits.ts';
 import { describeExport, exportedFiles } from './export.ts';
 import { exportGlossary, queryGlossary } from './glossary/query.ts';
 import { updateGlossary } from './glossary/update.ts';
@@ -67,6 +67,7 @@ export const OPERATIONS = {
   importMemory,
   exportMemory,
   addSourceKeys,
+  pluralizeKey,
   describeKeys,
   addLocale,
   setContext,

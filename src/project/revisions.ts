@@ -4,7 +4,16 @@ import { isStampsPath } from '../repo/paths.ts';
 import type { Store } from './store.ts';
 
 export type RevisionKind =
-  'push' | 'import' | 'apply' | 'add_key' | 'describe' | 'add_locale' | 'context' | 'revert' | 'translate';
+  | 'push'
+  | 'import'
+  | 'apply'
+  | 'add_key'
+  | 'pluralize'
+  | 'describe'
+  | 'add_locale'
+  | 'context'
+  | 'revert'
+  | 'translate';
 
 export interface Revision {
   revision: number;

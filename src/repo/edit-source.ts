@@ -31,7 +31,7 @@ interface Rewritten extends Pick<Bundle, 'files' | 'layout' | 'place'> {
   before: Map<string, string>;
 }
 
-async function rewrite({ files, layout, place, file, keys }: Bundle, text: string): Promise<Rewritten> {
+export async function rewrite({ files, layout, place, file, keys }: Bundle, text: string): Promise<Rewritten> {
   const bytes = encodeFile({ ...file, text });
   assertLocaleFileSize(place.path, bytes.length);
   await files.write(place.path, bytes);
@@ -39,7 +39,7 @@ async function rewrite({ files, layout, place, file, keys }: Bundle, text: strin
 }
 
 /** Reads the edited source again, and proves that no message that it had has changed. */
-async function reopen({ files, layout, place, before }: Rewritten): Promise<Bundle> {
+export async function reopen({ files, layout, place, before }: Rewritten): Promise<Bundle> {
   const next = await Bundle.open(files, layout, place).catch((error: unknown) => {
     throw error instanceof McpInputError ? unverified(place.path, error.message) : error;
   });
@@ -124,7 +124,7 @@ function choosePlace(
 }
 
 /** The file of the pair that holds this kind of message: plurals go to the companion, which may not exist yet. */
-function placeForMessage(layout: Layout, place: SourcePlace, message: Message): SourcePlace {
+export function placeForMessage(layout: Layout, place: SourcePlace, message: Message): SourcePlace {
   const pair = layout.sets.filter(({ channelId }) => channelId === place.set.channelId);
   const set = (typeof message === 'string' ? pair[0] : pair.at(-1)) ?? place.set;
   const path = fillPattern(set.source, place.name);
@@ -146,7 +146,7 @@ function assertNames(bundle: Bundle, keys: readonly NewKey[]): void {
 }
 
 /** A source text must pass as a translation of itself, or no translation of it could. */
-function assertSound(bundle: Bundle, { name, message }: NewKey): void {
+export function assertSound(bundle: Bundle, { name, message }: NewKey): void {
   const source = new SourceMessage(message, {}, bundle.syntax);
   const settings = { lang: bundle.layout.config.sourceLang, doNotTranslate: [], isNew: true };
   const errors = checkTranslation(source, message, settings)
@@ -158,7 +158,7 @@ function assertSound(bundle: Bundle, { name, message }: NewKey): void {
     );
   const reasons = source.syntaxFault ? [source.syntaxFault] : errors.map((problem) => problem.message);
   if (reasons.length === 0) return;
-  throw new McpToolError(`"${name}" cannot be added. ${reasons.join(' ')}`, {
+  throw new McpToolError(`"${name}" cannot be written. ${reasons.join(' ')}`, {
     code: 'VALIDATION_FAILED',
     hints: errors.map(({ hint }) => hint),
     details: { key: name, problems: errors },

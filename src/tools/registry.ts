@@ -13,6 +13,7 @@ import { ImportFilesTool } from './import-files.ts';
 import { InspectProjectTool } from './inspect-project.ts';
 import { ListLanguagesTool } from './list-languages.ts';
 import { type ToolClass, viewUri } from './mcp-tool.ts';
+import { PluralizeKeyTool } from './pluralize-key.ts';
 import { PrepareTranslationPlanTool } from './prepare-translation-plan.ts';
 import { QueryGlossaryTool } from './query-glossary.ts';
 import { ReadKeyUsageTool } from './read-key-usage.ts';
@@ -40,6 +41,7 @@ export const TOOLS: readonly ToolClass[] = [
   ApplyTranslationsTool,
   ReadKeyUsageTool,
   AddKeyTool,
+  PluralizeKeyTool,
   DescribeKeysTool,
   AddLocaleTool,
   SetProjectContextTool,

@@ -50,11 +50,13 @@ const argumentsFor = (name) => ({
   taskIds: name === 'get_task_status' ? undefined : ['shop:none'],
   cron: '0 3 * * *',
   ...(/transcribe_audio|extract_image_text/.test(name) && { fileId: ids.fileId }),
+  ...(name === 'pluralize_key' && { key: 'none', forms: { other: 'A' } }),
   ...(name === 'synthesize_speech' && { text: 'A' }),
 });
 
 /** What a tool says of those arguments once it has let the caller in. */
 const ANSWERS = {
+  pluralize_key: 'No such key: none.',
   revert_revision: 'There is no revision 99.',
   extract_image_text: '"memory" does not read pictures.',
   transcribe_audio: '"memory" is not an engine for transcription.',

@@ -42,7 +42,7 @@ test('a 2026-07-28 client and a 2025 client of either SDK get the same answer', 
 
 test('every tool has a title, all four hints and a flat schema, and the list stays small', async () => {
   const { tools } = await (await connect(server)).client.listTools();
-  expect(tools).toHaveLength(29);
+  expect(tools).toHaveLength(30);
   for (const { name, title, description, annotations, inputSchema } of tools) {
     expect(name).toMatch(/^[a-z]+(_[a-z]+)*$/);
     expect([title.length > 0, description.length < 1024]).toEqual([true, true]);
@@ -70,7 +70,7 @@ test('every tool has a title, all four hints and a flat schema, and the list sta
     'list_languages',
   ]);
   const read = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  expect(JSON.stringify(read).length).toBeLessThan(25_000);
+  expect(JSON.stringify(read).length).toBeLessThan(28_000);
 });
 
 test('bad arguments get the same error shape as any failure, and a leftover authorize is ignored', async () => {

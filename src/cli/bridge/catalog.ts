@@ -5,8 +5,8 @@ import { type Schema, takesFiles, withPaths } from './local-paths.ts';
 /** They mean nothing without an app. Any other tool is sent on, with the app's workspace if there is one. */
 const NEED_AN_APP = new Set(
   `inspect_project read_translations prepare_translation_plan validate_translations apply_translations read_key_usage
-  add_key describe_keys add_locale set_project_context import_files export_files revert_revision source_query translate
-  set_schedule`.split(/\s+/),
+  add_key pluralize_key describe_keys add_locale set_project_context import_files export_files revert_revision
+  source_query translate set_schedule`.split(/\s+/),
 );
 /** They have nothing to do with the app's keys, so the folder is not searched for them. */
 const LOOSE = new Set(

@@ -24,7 +24,7 @@ const ofTarget = (path: string, lang: string): Objection => ({
 const ofSource = (path: string): Objection => ({
   mayAsk: true,
   reason:
-    `${path} is a source file of a Wordferry project. Its tool add_key adds texts, and describe_keys describes them; ` +
+    `${path} is a source file of a Wordferry project. Its tool add_key adds texts, pluralize_key makes one plural, and describe_keys describes them; ` +
     `to translate, ${TO_TRANSLATE}. No tool rewords, renames or removes a source text: that takes the user's consent, ` +
     `or their setting "guard: translations" in ${CONFIG_PATH}.`,
 });

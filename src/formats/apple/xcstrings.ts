@@ -248,7 +248,8 @@ class StringCatalog implements SourceFile {
     const patch = new JsonPatch();
     for (const { name, message } of keys) {
       // Xcode removes a key that it does not find in the code, unless it is marked as manual.
-      const entry = descend(patch, ['strings', name]).set('extractionState', 'manual');
+      const entry = descend(patch, ['strings', name]);
+      if (!nodeAt(this.#root, ['strings', name])) entry.set('extractionState', 'manual');
       setLeaf(descend(entry, ['localizations', this.#sourceCode]), message);
     }
     return patchJson(this.#text, patch, this.#text, this.#root);

@@ -22,6 +22,7 @@ const ICONS: Partial<Record<RevisionKind, IconName>> = {
   push: 'upload',
   import: 'upload',
   add_key: 'plus',
+  pluralize: 'plus',
   add_locale: 'plus',
   revert: 'undo',
   translate: 'globe',
