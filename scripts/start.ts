@@ -9,7 +9,7 @@ import { startLocalServer } from '../src/cli/local-server.ts';
 import { printFailure } from '../src/cli/output.ts';
 import { push } from '../src/cli/push.ts';
 import { Remote } from '../src/cli/remote.ts';
-import { toFailure } from '../src/errors.ts';
+import { toFailure } from '../src/failure.ts';
 
 const packageRoot = resolve(import.meta.dirname, '..');
 const { values } = parseArgs({ options: { port: { type: 'string' }, data: { type: 'string' } } });
@@ -18,7 +18,7 @@ const app = join(data, 'example');
 
 try {
   const port = Number(values.port ?? DEFAULT_PORT);
-  const server = await startLocalServer({ port, data, packageRoot, settings: process.env });
+  const server = await startLocalServer({ port, data, packageRoot, settings: process.env, logLevel: 'warn' });
   if (!existsSync(app)) {
     cpSync(join(packageRoot, 'examples', 'app'), app, { recursive: true });
     await push(Checkout.open(app), new Remote(server, 'example'));
@@ -28,7 +28,13 @@ try {
     `  cd ${app} && node ${join(packageRoot, 'bin', 'wordferry.js')} pull`,
   ];
   console.log(
-    [...connectionLines(server), '', ...next, '', `Data is kept in ${data}. Ctrl-C stops the server.`].join('\n'),
+    [
+      ...connectionLines(server),
+      '',
+      ...next,
+      '',
+      `Data and server.log are kept in ${data}. Ctrl-C stops the server.`,
+    ].join('\n'),
   );
 } catch (error) {
   printFailure(toFailure(error), false);

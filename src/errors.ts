@@ -58,22 +58,9 @@ export class McpProviderError extends McpToolError {
   }
 }
 
-/** The one error boundary: unexpected errors are logged under an id, and only the id leaves the server. */
-export function toFailure(error: unknown): Failure {
-  if (error instanceof McpToolError) {
-    const { code, message, hints, retryable, details } = error;
-    return { code, message, hints, retryable, details };
-  }
-  const errorId = crypto.randomUUID();
-  console.error(JSON.stringify({ errorId, stack: error instanceof Error ? error.stack : String(error) }));
-  return {
-    code: 'INTERNAL',
-    message: 'The server failed unexpectedly.',
-    hints: ['Send the same call again; a write is never applied twice.', `The server's log names it ${errorId}.`],
-    retryable: true,
-    details: { errorId },
-  };
-}
+/** A failure's hints for a person, who does not see its details. */
+export const hintsWithRequestId = ({ hints = [], details }: Partial<Failure>): string[] =>
+  typeof details?.requestId === 'string' ? [...hints, `Request id: ${details.requestId}`] : hints;
 
 export const fromFailure = ({ message, ...options }: Failure): McpToolError => new McpToolError(message, options);
 

@@ -1,6 +1,7 @@
 import { type ProjectClient, projectClient, type TeamClient, teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
 import { listSome, McpInputError, McpNotFoundError, McpToolError } from '../errors.ts';
+import { logWithRequest } from '../log.ts';
 import { badProjectId, baseProject, isWorkspace, projectOfId } from '../project/ids.ts';
 import { PROJECT_NAME } from '../repo/config.ts';
 import {
@@ -98,6 +99,8 @@ export class Access {
 
   #client(projectId: string): ProjectClient {
     const { teamId, memberId, keyId, name, scopes } = this.caller;
+    // A name that is no project's is only someone's text, as is a branch's.
+    if (this.#has(projectId)) logWithRequest({ project: baseProject(projectId) });
     return projectClient(this.env, teamId, projectId, { memberId, keyId, name, isAdmin: scopes.includes('admin') });
   }
 

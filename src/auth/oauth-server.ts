@@ -2,6 +2,7 @@ import { OAuthAuthorizationServer, OAuthError } from '@cloudflare/workers-oauth-
 import { LRUCache } from 'lru-cache';
 import { teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
+import { log } from '../log.ts';
 import { type Identity, SCOPES } from '../team/rights.ts';
 
 /** What a token stands for. The library stores it encrypted. */
@@ -13,6 +14,13 @@ export interface GrantProps extends Identity {
 export const RESOURCE_PATHS = new Set(['/mcp']);
 
 export const resourceOf = (origin: string, path = '/mcp'): string => origin + path;
+
+// The library has no setting for this: it prints the URL that a stranger gave as a client's id.
+const { warn } = console;
+console.warn = (...parts: unknown[]): void =>
+  typeof parts[0] === 'string' && parts[0].startsWith('CIMD ')
+    ? log('warn', 'oauth.client_unverified')
+    : warn(...parts);
 
 /** The issuer is fixed at construction, and a Worker learns its origin only from a request. */
 const servers = new LRUCache<string, OAuthAuthorizationServer<Env>>({

@@ -92,6 +92,7 @@ export async function sendRequest(
     throw new McpToolError(`${origin} does not accept this key.`, {
       code: 'FORBIDDEN',
       hints: ['It may have been revoked. `wordferry login` stores another.'],
+      details: failure?.details,
     });
   throw failure?.code
     ? fromFailure(failure)

@@ -4,10 +4,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { notConfigured } from '../errors.ts';
+import type { LogLevel } from '../log.ts';
 import { AUDIO_SETTINGS } from '../media/audio/engines/index.ts';
 import { PROVIDER_SETTINGS } from '../providers/engine.ts';
 import { SETTINGS } from '../settings.ts';
 import type { Connection } from './connection.ts';
+import { ServerLog } from './server-log.ts';
 
 export interface LocalServer extends Connection {
   stop(): Promise<void>;
@@ -24,6 +26,8 @@ export interface ServerOptions {
   outbound?: (url: string) => Response;
   /** Opens V8's inspector on loopback, for measuring. */
   inspectorPort?: number | undefined;
+  /** The lowest level of the log that is also printed on standard error. */
+  logLevel?: LogLevel;
 }
 
 interface WranglerConfig {
@@ -84,6 +88,7 @@ export async function startLocalServer({
   settings = {},
   outbound,
   inspectorPort,
+  logLevel = 'error',
 }: ServerOptions): Promise<LocalServer> {
   mkdirSync(data, { recursive: true, mode: 0o700 });
   const lock = join(data, 'server');
@@ -92,6 +97,7 @@ export async function startLocalServer({
   const config = parse(readFileSync(join(packageRoot, 'wrangler.toml'), 'utf8')) as unknown as WranglerConfig;
   // Only this command pays for loading it.
   const { convertV4MiniflareOptions, Miniflare } = await import('miniflare');
+  const log = new ServerLog(data, logLevel);
   const miniflare = new Miniflare(
     convertV4MiniflareOptions({
       name: config.name,
@@ -99,6 +105,7 @@ export async function startLocalServer({
       port,
       cf: false,
       inspectorPort,
+      handleStructuredLogs: log.write,
       resourcePersistencePath: data,
       modulesRoot: join(packageRoot, 'dist'),
       modules: [
@@ -136,6 +143,7 @@ export async function startLocalServer({
   writeFileSync(lock, `${process.pid} ${url.port}`);
   const stop = async (): Promise<void> => {
     await miniflare.dispose();
+    log.close();
     rmSync(lock, { force: true });
   };
   return { origin: url.origin, key, stop };

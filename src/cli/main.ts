@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { toFailure } from '../errors.ts';
+import { toFailure } from '../failure.ts';
+import { LOG_LEVELS } from '../log.ts';
 import { addAccessCommands, commaList } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
 import { addAudioCommands } from './commands/audio.ts';
@@ -70,6 +71,11 @@ program
   .description('run the server on this machine, on loopback')
   .option('--port <number>', 'the port; 0 takes a free one', wholeNumber, DEFAULT_PORT)
   .option('--data <folder>', 'where it keeps its data (default: ~/.local/share/wordferry)')
+  .addOption(
+    new Option('--log <level>', 'print the log from this level up; server.log has all')
+      .choices(LOG_LEVELS)
+      .default('warn'),
+  )
   .action((options) => report(() => serve(options, PACKAGE_ROOT)));
 
 program

@@ -1,4 +1,4 @@
-import { type ErrorCode, type Failure, McpToolError } from '../errors.ts';
+import { type ErrorCode, type Failure, hintsWithRequestId, McpToolError } from '../errors.ts';
 
 export const EXIT = { ok: 0, problems: 1, usage: 2, conflict: 3, server: 4, declined: 5 } as const;
 
@@ -70,7 +70,10 @@ export const asToolError = (error: unknown): McpToolError =>
 export function printFailure(failure: Failure, asJson: boolean): void {
   progress('');
   if (asJson) console.log(JSON.stringify(failure));
-  else console.error(printable([`error: ${failure.message}`, ...failure.hints.map((hint) => `  ${hint}`)].join('\n')));
+  else
+    console.error(
+      printable([`error: ${failure.message}`, ...hintsWithRequestId(failure).map((hint) => `  ${hint}`)].join('\n')),
+    );
   process.exitCode = exitCodeOf(failure.code);
 }
 

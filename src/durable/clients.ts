@@ -1,5 +1,8 @@
 // Typed calls to the two objects. They check no rights: `auth/` does that before it uses them.
-import { type Failure, fromFailure, toFailure } from '../errors.ts';
+
+import { type Failure, fromFailure } from '../errors.ts';
+import { toFailure } from '../failure.ts';
+import { currentRequestId, logError, traced } from '../log.ts';
 import type { InputOf, OperationName, ResultOf } from '../project/operations.ts';
 import type { Actor } from '../project/store.ts';
 import type { TeamOperations } from '../team/operations.ts';
@@ -10,13 +13,28 @@ import type { Team } from './team.ts';
 /** Errors cross RPC as data, so that their code and hints arrive. */
 export type Outcome = { value: unknown } | { failure: Failure };
 
-export async function outcomeOf(work: () => unknown): Promise<Outcome> {
-  try {
-    return { value: await work() };
-  } catch (error) {
-    return { failure: toFailure(error) };
-  }
-}
+export const outcomeOf = (requestId: string | undefined, work: () => unknown): Promise<Outcome> =>
+  traced(requestId, async () => {
+    try {
+      return { value: await work() };
+    } catch (error) {
+      return { failure: toFailure(error) };
+    }
+  });
+
+/** The scheduler knows these by their words, and waits for them to pass. */
+const PLATFORM_FAILURE = /Durable Object|memory limit|Network connection lost|script has been upgraded/;
+
+/** For an alarm's work. It still fails, to be tried again, but the scheduler gets no message of ours to print. */
+export const onAlarm = (work: () => unknown): Promise<void> =>
+  traced(undefined, async () => {
+    try {
+      await work();
+    } catch (error) {
+      logError(error);
+      throw PLATFORM_FAILURE.test(String(error)) ? error : new Error(`The alarm ${currentRequestId()} failed.`);
+    }
+  });
 
 export async function settle<Value>(pending: Promise<Outcome>): Promise<Value> {
   const outcome = await pending;
@@ -37,9 +55,16 @@ export const SYSTEM: Actor = { memberId: '', name: 'Wordferry', isAdmin: false }
 // The stubs are cast because RPC's types cannot follow a result whose type depends on the operation's name.
 export function projectClient(env: Env, teamId: string, projectId: string, actor: Actor): ProjectClient {
   return (name, input) =>
-    settle((env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as Project).run(name, input, actor));
+    settle(
+      (env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as Project).run(
+        name,
+        input,
+        actor,
+        currentRequestId(),
+      ),
+    );
 }
 
 export function teamClient(env: Env, teamId: string): TeamClient {
-  return (name, input) => settle((env.TEAM.getByName(teamId) as unknown as Team).run(name, input));
+  return (name, input) => settle((env.TEAM.getByName(teamId) as unknown as Team).run(name, input, currentRequestId()));
 }

@@ -1,3 +1,4 @@
+import { currentRequestId } from '../log.ts';
 import type { DocumentWork, ReadRequest } from '../project/documents/work.ts';
 import type { Made, MediaErrand, Phase } from '../project/media/work.ts';
 import type { Batch, Outcome as BatchOutcome, Purse } from '../translate/batch.ts';
@@ -65,7 +66,7 @@ class Shift {
     this.#count += 'phase' in batch ? MEDIA_WEIGHT : 1;
     const lane = { ...Promise.withResolvers<unknown>(), purse };
     this.lanes.set(id, lane);
-    this.#send({ id, batch });
+    this.#send({ id, batch, requestId: currentRequestId() });
     const stop = (): void => this.#send({ id });
     signal.addEventListener('abort', stop);
     return lane.promise.finally(() => signal.removeEventListener('abort', stop));
@@ -91,7 +92,9 @@ export class Crew {
 
   /** One at a time, since each may take most of an isolate's memory. */
   #withDocument<Result>(step: keyof DocumentWork, request: ReadRequest): Promise<Result> {
-    const result = this.#lastDocument.then(() => settle<Result>(this.#runner('documents').document(step, request)));
+    const result = this.#lastDocument.then(() =>
+      settle<Result>(this.#runner('documents').document(step, request, currentRequestId())),
+    );
     this.#lastDocument = result.then(
       () => undefined,
       () => undefined,

@@ -7,14 +7,14 @@ import { OPERATIONS, type OperationName } from '../project/operations.ts';
 import { type Actor, Store } from '../project/store.ts';
 import { DAY_MS } from '../project/tasks/task.ts';
 import { wake } from '../project/wake.ts';
-import { type Outcome, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
+import { type Outcome, onAlarm, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
 import { Crew } from './crew.ts';
 import type { Env } from './env.ts';
 
 /** One project or branch workspace, named `team/project`. */
 export class Project extends DurableObject<Env> {
   readonly scheduler = new Scheduler({
-    callbacks: { tidy: () => this.#tidy(), wake: (time: number) => this.#wake(time) },
+    callbacks: { tidy: () => onAlarm(() => this.#tidy()), wake: (time: number) => onAlarm(() => this.#wake(time)) },
   });
   readonly lifecycle = Lifecycle.install(this).use(this.scheduler);
   readonly #teamId: string;
@@ -50,8 +50,8 @@ export class Project extends DurableObject<Env> {
     });
   }
 
-  run(name: OperationName, input: unknown, actor: Actor): Promise<Outcome> {
-    return outcomeOf(async () => {
+  run(name: OperationName, input: unknown, actor: Actor, requestId?: string): Promise<Outcome> {
+    return outcomeOf(requestId, async () => {
       if (noteUse(this.#store)) await this.scheduler.every(DAY_MS / 1000, 'tidy');
       return OPERATIONS[name](this.#store, input as never, actor);
     });

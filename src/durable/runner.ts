@@ -14,6 +14,7 @@ import { resourcesOf } from './resources.ts';
 export interface Errand {
   id: number;
   batch?: Batch | MediaErrand;
+  requestId?: string | undefined;
 }
 
 /** A runner's line to the project that it works for. These calls travel inside the project's own call to it. */
@@ -27,20 +28,25 @@ export interface Desk {
 
 /** Makes provider calls, with six connections of its own, and reads and builds documents. It stores nothing. */
 export class Runner extends DurableObject<Env> {
-  document(step: keyof DocumentWork, request: ReadRequest): Promise<Outcome> {
-    return outcomeOf(() =>
+  document(step: keyof DocumentWork, request: ReadRequest, requestId?: string): Promise<Outcome> {
+    return outcomeOf(requestId, () =>
       oneAtATime<unknown>(() => documentWork(this.env.FILES, resourcesOf(this.env))[step](request as BuildRequest)),
     );
   }
 
   async serve(desk: Desk): Promise<void> {
     const running = new Map<number, AbortController>();
-    const run = async (id: number, batch: Batch | MediaErrand, signal: AbortSignal): Promise<void> => {
+    const run = async (
+      id: number,
+      batch: Batch | MediaErrand,
+      signal: AbortSignal,
+      requestId?: string,
+    ): Promise<void> => {
       const purse = {
         reserve: (sizes: number[]) => desk.reserve(id, sizes),
         refund: (characters: number) => desk.refund(id, characters),
       };
-      const outcome = await outcomeOf(() =>
+      const outcome = await outcomeOf(requestId, () =>
         'phase' in batch
           ? doMedia(this.env, batch, purse, signal)
           : translateBatch(batch, { settings: this.env, purse, signal }),
@@ -50,13 +56,13 @@ export class Runner extends DurableObject<Env> {
     };
     try {
       for (let errand = await desk.next(); errand; errand = await desk.next()) {
-        const { id, batch } = errand;
+        const { id, batch, requestId } = errand;
         const abort = running.get(id) ?? new AbortController();
         if (!batch) abort.abort();
         else {
           running.set(id, abort);
           // If the project is gone, `next` says so too.
-          run(id, batch, abort.signal).catch(() => undefined);
+          run(id, batch, abort.signal, requestId).catch(() => undefined);
         }
       }
     } finally {

@@ -9,8 +9,8 @@ import type { Env } from './env.ts';
 export class Team extends DurableObject<Env> {
   #store: TeamStore | undefined;
 
-  run(name: keyof TeamOperations, input: unknown): Promise<Outcome> {
-    return outcomeOf(() => {
+  run(name: keyof TeamOperations, input: unknown, requestId?: string): Promise<Outcome> {
+    return outcomeOf(requestId, () => {
       const { storage, id } = this.ctx;
       // Anyone can name a team in a made-up key. Such a team answers nothing and stores nothing.
       const exists = (): boolean =>

@@ -5,6 +5,7 @@ import { resourceOf } from '../auth/oauth-server.ts';
 import { type Policy, ROUTES, type Route } from '../auth/policy.ts';
 import { McpNotFoundError } from '../errors.ts';
 import { LIMITS, megabytes, tooLarge } from '../limits.ts';
+import { logWithRequest } from '../log.ts';
 import { BATCH_BYTES } from '../repo/sync-protocol.ts';
 import { assetHandlers } from './assets.ts';
 import { consoleHandlers } from './console/index.ts';
@@ -16,6 +17,7 @@ import { mcpHandlers } from './mcp.ts';
 import { oauthHandlers } from './oauth.ts';
 import { oidcHandlers } from './oidc.ts';
 import { noticePage } from './pages/layout.ts';
+import { logRequest, REQUEST_ID_HEADER } from './request-log.ts';
 import { signInHandlers } from './sign-in.ts';
 import { syncHandlers } from './sync.ts';
 import { teamHandlers } from './team.ts';
@@ -44,7 +46,7 @@ const HANDLERS: Required<Handlers> = {
 
 /** Any origin, and so never with credentials: a page must hold a token or a link of its own. */
 const openToPages = cors({
-  exposeHeaders: ['WWW-Authenticate', 'Retry-After', 'Mcp-Session-Id', 'Mcp-Protocol-Version'],
+  exposeHeaders: ['WWW-Authenticate', 'Retry-After', 'Mcp-Session-Id', 'Mcp-Protocol-Version', REQUEST_ID_HEADER],
   maxAge: 86_400,
 });
 
@@ -66,6 +68,10 @@ const drainBody: MiddlewareHandler = async (c, next) => {
 
 function mount(app: Hono<AppEnv>, route: Route, policy: Policy): void {
   const [method = '', path = ''] = route.split(' ');
+  app.on(method, path, (_, next) => {
+    logWithRequest({ route });
+    return next();
+  });
   if (policy.cors) app.on([method, 'OPTIONS'], path, openToPages);
   const checks = policy.by === 'session' && method === 'POST' ? [checkFormToken] : [];
   app.on(method, path, guard(policy), limitBody(path), ...checks, HANDLERS[route]);
@@ -81,7 +87,7 @@ function answerError(error: unknown, c: AppContext): Response | Promise<Response
 }
 
 export const app = new Hono<AppEnv>();
-app.use(drainBody, checkHost);
+app.use(logRequest, drainBody, checkHost);
 for (const [route, policy] of Object.entries(ROUTES)) mount(app, route as Route, policy);
 app.notFound((c) =>
   answerError(new McpNotFoundError(`Nothing is here. The MCP URL is ${resourceOf(c.var.origin)}`), c),

@@ -5,7 +5,8 @@ import type { Access } from '../auth/access.ts';
 import type { Route } from '../auth/policy.ts';
 import type { Signed } from '../auth/signing.ts';
 import type { Env } from '../durable/env.ts';
-import { type ErrorCode, toFailure } from '../errors.ts';
+import { type ErrorCode, hintsWithRequestId } from '../errors.ts';
+import { toAnswer } from '../failure.ts';
 import { parseInput } from '../tools/mcp-tool.ts';
 
 export interface AppEnv {
@@ -51,12 +52,12 @@ export function errorResponse(
   c: Context,
   render?: (lines: string[]) => Response | Promise<Response>,
 ): Response | Promise<Response> {
-  const failure = toFailure(error);
+  const failure = toAnswer(error);
   const { retryAfter } = failure.details;
   if (typeof retryAfter === 'number') c.header('Retry-After', String(retryAfter));
   // A custom tool may have codes of its own.
   c.status(STATUS[failure.code] ?? 400);
-  return render ? render([failure.message, ...failure.hints]) : c.json(failure);
+  return render ? render([failure.message, ...hintsWithRequestId(failure)]) : c.json(failure);
 }
 
 export const param = (c: AppContext, name: string): string => c.req.param(name) ?? '';

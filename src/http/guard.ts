@@ -7,7 +7,8 @@ import { RESOURCE_PATHS, resourceOf } from '../auth/oauth-server.ts';
 import type { Policy } from '../auth/policy.ts';
 import { LINK_MINUTES, unseal } from '../auth/signing.ts';
 import { teamClient } from '../durable/clients.ts';
-import { McpToolError, toFailure } from '../errors.ts';
+import { McpToolError } from '../errors.ts';
+import { toAnswer } from '../failure.ts';
 import { isLoopback, signInsPerMinute } from '../settings.ts';
 import { type Caller, OWNER_TEAM } from '../team/rights.ts';
 import { type AppContext, type AppEnv, MOUNTED, param } from './context.ts';
@@ -72,7 +73,7 @@ function challenge(c: AppContext): Response {
     path ? `resource_metadata="${c.var.origin}/.well-known/oauth-protected-resource${path}"` : 'realm="wordferry"',
     ...(c.req.header('Authorization') ? ['error="invalid_token"'] : []),
   ];
-  const failure = toFailure(
+  const failure = toAnswer(
     forbidden(
       'The key or token is missing or not valid.',
       'Sign in through OAuth, or send "Authorization: Bearer" and a key.',
@@ -89,7 +90,7 @@ function askToSignIn(c: AppContext): Response {
   // Also for an MCP client that was given the bare origin.
   const isClient = pathname === '/' && c.req.header('Accept')?.includes('text/event-stream');
   const hint = isClient ? `The MCP URL is ${resourceOf(c.var.origin)}` : 'Reload the page to sign in again.';
-  return c.json(toFailure(forbidden('You are not signed in.', hint)), 401);
+  return c.json(toAnswer(forbidden('You are not signed in.', hint)), 401);
 }
 
 /** It reads the body, and so comes after the limit on that. */

@@ -1,6 +1,7 @@
 import { type McpRequestContext, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import { createMcpHandler } from 'agents/mcp/server';
 import manifest from '../../package.json' with { type: 'json' };
+import { currentRequestId } from '../log.ts';
 import type { ToolContext } from '../tools/mcp-tool.ts';
 import { INSTRUCTIONS, PROMPTS, renderPrompt } from '../tools/prompts.ts';
 import { definitionOf, findTool, type TOOLS, toolsIn } from '../tools/registry.ts';
@@ -19,7 +20,9 @@ const OPTIONS = {
 };
 
 const unknown = (what: string, name: string): ProtocolError =>
-  new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no ${what} "${name}".`);
+  new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no ${what} "${name}".`, {
+    requestId: currentRequestId(),
+  });
 
 /** The low-level server, because the SDK's own validation would answer bad arguments in another shape than ours. */
 function createServer({ authInfo }: McpRequestContext): Server {
@@ -68,7 +71,15 @@ async function serve(c: AppContext): Promise<Response> {
   const parsedBody: unknown = c.req.method === 'POST' ? await c.req.json().catch(() => null) : undefined;
   if (parsedBody !== null) return handler.fetch(c.req.raw, { authInfo, parsedBody });
   return c.json(
-    { jsonrpc: '2.0', id: null, error: { code: ProtocolErrorCode.ParseError, message: 'The body is not JSON.' } },
+    {
+      jsonrpc: '2.0',
+      id: null,
+      error: {
+        code: ProtocolErrorCode.ParseError,
+        message: 'The body is not JSON.',
+        data: { requestId: currentRequestId() },
+      },
+    },
     400,
   );
 }

@@ -46,6 +46,7 @@ export function perStore<Value>(create: (store: Store) => Value): (store: Store)
 
 /** Everything that one project keeps. The operations in this folder take it as their first argument. */
 export class Store {
+  readonly teamId: string;
   readonly projectId: string;
   readonly db: Database;
   readonly bucket: R2Bucket;
@@ -58,6 +59,7 @@ export class Store {
   #lastWrite: Promise<unknown> = Promise.resolve();
 
   constructor({ storage, bucket, teamId, projectId, host }: StoreOptions) {
+    this.teamId = teamId;
     this.projectId = projectId;
     this.db = new Database(storage, PROJECT_MIGRATIONS);
     this.bucket = bucket;

@@ -1,5 +1,6 @@
 // The team's daily cap on the characters that go to providers. A day is one of UTC.
-import { McpToolError, toFailure } from '../errors.ts';
+import { McpToolError } from '../errors.ts';
+import { toFailure } from '../failure.ts';
 import type { Spending } from '../project/host.ts';
 import { type Grant, grantWithin } from '../translate/batch.ts';
 import { callerOf } from './callers.ts';

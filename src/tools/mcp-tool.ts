@@ -1,7 +1,9 @@
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import type { Access } from '../auth/access.ts';
-import { type Failure, McpInputError, toFailure } from '../errors.ts';
+import { type Failure, McpInputError } from '../errors.ts';
+import { toAnswer } from '../failure.ts';
+import { beforeRequestLine, logWithRequest } from '../log.ts';
 import type { Scope } from '../team/rights.ts';
 
 /** What a tool works with: the caller's rights, and the origin that links must point to. */
@@ -82,18 +84,19 @@ export abstract class McpTool {
   /** Checks the caller's scopes and the arguments, and runs the tool. */
   static async run(context: ToolContext, args: unknown): Promise<object> {
     const { scopes = USUAL_SCOPES, alsoNeeds = 'read', inputSchema } = this.metadata;
+    logWithRequest({ tool: this.metadata.name });
     context.access.require(scopes);
     context.access.require([alsoNeeds]);
     return this.execute(context as never, parseInput(inputSchema, args ?? {}) as never) as object;
   }
 
   /** Runs the tool, and formats whatever comes of it. */
-  static async handle(context: ToolContext, args: unknown): Promise<CallToolResult> {
-    try {
-      return this.formatResult(await this.run(context, args));
-    } catch (error) {
-      return this.formatError(toFailure(error));
-    }
+  static handle(context: ToolContext, args: unknown): Promise<CallToolResult> {
+    return beforeRequestLine(
+      this.run(context, args)
+        .then((result) => this.formatResult(result))
+        .catch((error: unknown) => this.formatError(toAnswer(error))),
+    );
   }
 
   /** Hosts show the model either the text or the structured content, so each is complete. */

@@ -1,4 +1,5 @@
-import { type Failure, toFailure } from '../errors.ts';
+import { type Failure } from '../errors.ts';
+import { toFailure } from '../failure.ts';
 import { endpointOf } from '../providers/engine.ts';
 import { providerError } from '../providers/failure.ts';
 import { ProviderFault } from '../providers/faults.ts';

@@ -121,6 +121,7 @@ test('an id of another project or team gets the same answer as one that does not
       ['import_files', (project) => ({ projectId: 'blog', files: [{ fileId: ids.fileId.replace('shop', project) }] })],
     ]) {
       const [real, madeUp] = await Promise.all(['shop', 'nope'].map((project) => mcp.refusal(tool, args(project))));
+      madeUp.details.requestId = real.details.requestId;
       expect(JSON.stringify(real).replaceAll('shop', 'nope')).toBe(JSON.stringify(madeUp));
     }
     expect((await mcp.refusal('prepare_translation_plan', { cursor: ids.nextCursor })).code).toBe('NOT_FOUND');

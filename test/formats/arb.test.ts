@@ -99,7 +99,10 @@ test('a locale marker that contradicts the file name is refused with its line', 
     [SOURCE]: json({ a: 'a' }),
     'lib/l10n/app_de.arb': json({ '@@locale': 'fr' }),
   });
-  expect((await project.refusal('import_files', files)).details).toEqual({ file: 'lib/l10n/app_de.arb', line: 2 });
+  expect((await project.refusal('import_files', files)).details).toMatchObject({
+    file: 'lib/l10n/app_de.arb',
+    line: 2,
+  });
 });
 
 test('a plural inside a sentence takes the same ICU text, or a whole sentence for each form', async () => {

@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { globSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { auth } from '@modelcontextprotocol/client';
-import { build } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { startLocalServer } from '../../src/cli/local-server.ts';
 import { ownMachine } from '../support/bridge.ts';
 import { connect } from '../support/client.ts';
+import { customPackage } from '../support/custom-package.ts';
 import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
 import { memoryProvider, Visitor } from '../support/oauth.ts';
 import { createProject, download, json } from '../support/project.ts';
@@ -16,19 +15,7 @@ import { addKey, createTeam, request } from '../support/team.ts';
 let server;
 
 beforeAll(async () => {
-  const packageRoot = scratchFolder();
-  mkdirSync(join(packageRoot, 'dist'));
-  for (const path of globSync(['wrangler.toml', 'dist/{index.js,assets,*.wasm}'], { cwd: ROOT }))
-    symlinkSync(join(ROOT, path), join(packageRoot, path));
-  await build({
-    entryPoints: [join(ROOT, 'test/support/custom-worker.js')],
-    outfile: join(packageRoot, 'dist/worker.js'),
-    bundle: true,
-    format: 'esm',
-    alias: { wordferry: './index.js' },
-    external: ['./index.js'],
-  });
-  server = await startLocalServer({ port: 0, data: scratchFolder(), packageRoot });
+  server = await startLocalServer({ port: 0, data: scratchFolder(), packageRoot: await customPackage() });
   return () => server.stop();
 });
 
@@ -55,7 +42,7 @@ describe('a custom tool', () => {
       message: 'No such channel',
       hints: [channelId],
       retryable: false,
-      details: {},
+      details: { requestId: expect.any(String) },
     });
     expect((await mcp.refusal('channel_format', {})).details.issues[0].path).toBe('channelId');
     expect(JSON.stringify(await mcp.refusal('crash'))).toMatch(/^(?!.*secret).*INTERNAL/);

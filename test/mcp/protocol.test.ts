@@ -80,7 +80,7 @@ test('bad arguments get the same error shape as any failure, and a leftover auth
     message: expect.stringContaining('revision'),
     hints: [expect.any(String)],
     retryable: false,
-    details: { issues: [{ path: 'revision', message: expect.any(String) }] },
+    details: { issues: [{ path: 'revision', message: expect.any(String) }], requestId: expect.any(String) },
   });
   expect(
     await project.call('apply_translations', {

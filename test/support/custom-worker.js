@@ -48,6 +48,7 @@ for (const Tool of [
   tool('relay_reading', ['read'], relay),
   tool('echo', ['read'], (_, { value }) => value),
   tool('crash', ['read'], () => JSON.parse('inner secret')),
+  tool('throw', ['read'], (_, { text, isBare }) => Promise.reject(isBare ? text : new RangeError(text))),
   tool('query', ['read'], (mm, { where }) => mm.tmm.getTM('English', 'German').querySource(undefined, where)),
   tool('list_languages', ['read'], async (mm) => ({ by: mm.caller.name, inner: await mm.call('list_languages') })),
 ])
@@ -61,6 +62,7 @@ registerProvider({
   quality: 77,
   async translate({ pieces }) {
     if (pieces.some(({ text }) => text === 'Refuse')) throw new McpProviderError('the engine declined');
+    if (pieces[0].text.startsWith('Throw')) throw new Error(pieces[0].text);
     return pieces.map(({ id, text }) => ({ id, text: text === 'Shout' ? 'Schrei!' : `Haus ${text}` }));
   },
 });

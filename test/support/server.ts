@@ -8,7 +8,7 @@ export const COMMAND = resolve(ROOT, 'bin/wordferry.js');
 
 /** Starts `wordferry serve` in a process group of its own, so that workerd can be killed with it. */
 export async function startServer(data, env = {}, command = COMMAND) {
-  const child = spawn(process.execPath, [command, 'serve', '--port', '0', '--data', data, '--json'], {
+  const child = spawn(process.execPath, [command, 'serve', '--port', '0', '--data', data, '--log', 'error', '--json'], {
     // Nothing else is inherited, so that no test can reach a provider with the developer's keys.
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../../package.json' with { type: 'json' };
-import { toFailure } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { INSTRUCTIONS } from '../../tools/prompts.ts';
 import { loadExtensions } from '../extensions.ts';
 import { asToolError, printFailure, stopLoggingProgress } from '../output.ts';

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { listSome, toFailure } from '../../errors.ts';
+import { listSome } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { shortList } from '../../paging.ts';
 import { CONFIG_PATH } from '../../repo/paths.ts';
 import { asToolError } from '../output.ts';

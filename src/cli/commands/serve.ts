@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import type { LogLevel } from '../../log.ts';
 import { defaultEngine } from '../../providers/engine.ts';
 import { findWorkerConfig } from '../cloudflare/config.ts';
 import { dataFolder, type LocalServer, startLocalServer } from '../local-server.ts';
@@ -7,6 +8,7 @@ import type { Outcome } from '../output.ts';
 export interface ServeOptions {
   port: number;
   data?: string;
+  log: LogLevel;
 }
 
 /** A key from the environment is the user's secret, and is not echoed into logs. */
@@ -33,11 +35,17 @@ export function connectionLines({ origin, key }: LocalServer): string[] {
 export async function serve(options: ServeOptions, packageRoot: string): Promise<Outcome> {
   const data = resolve(options.data ?? dataFolder());
   const ownerKey = process.env.WORDFERRY_OWNER_KEY;
-  const server = await startLocalServer({ port: options.port, data, packageRoot, settings: process.env });
+  const server = await startLocalServer({
+    port: options.port,
+    data,
+    packageRoot,
+    settings: process.env,
+    logLevel: options.log,
+  });
   const own = findWorkerConfig(process.cwd(), packageRoot);
   if (own) console.error(`This is Wordferry without your additions. \`npm start\` in ${dirname(own)} serves those.`);
   return {
     data: { url: `${server.origin}/mcp`, key: ownerKey ? undefined : server.key, data },
-    lines: [...connectionLines(server), '', `Data is kept in ${data}. Ctrl-C stops the server.`],
+    lines: [...connectionLines(server), '', `Data and server.log are kept in ${data}. Ctrl-C stops the server.`],
   };
 }

@@ -9,6 +9,9 @@ export async function startPdfium(resources: Resources): Promise<Pdfium> {
   const module = await resources.wasm('pdfium');
   const engine = await init({
     locateFile: (name: string) => name,
+    // Its decoders' complaints can quote the file.
+    print: () => undefined,
+    printErr: () => undefined,
     instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) {
       const instance = new WebAssembly.Instance(module, imports);
       receive(instance);

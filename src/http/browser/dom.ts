@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { hintsWithRequestId } from '../../errors.ts';
 import { type Content, hintsForPeople, notice } from '../views/parts.ts';
 
 /** The listener is on the document, so it outlives any part of the page that is replaced. */
@@ -29,9 +30,9 @@ export function render(place: Element, content: Content): void {
 export class Refusal extends Error {
   readonly hints: string[];
 
-  constructor({ message, hints = [] }: { message: string; hints?: string[] }) {
-    super(message);
-    this.hints = hints;
+  constructor(failure: { message: string; hints?: string[] }) {
+    super(failure.message);
+    this.hints = hintsWithRequestId(failure);
   }
 }
 

@@ -1,4 +1,5 @@
-import { fromFailure, McpToolError, toFailure } from '../../errors.ts';
+import { fromFailure, McpToolError } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { ProviderFault } from '../../providers/faults.ts';
 import type { Endpoint } from '../../providers/provider.ts';
 import type { Workshop } from '../job.ts';

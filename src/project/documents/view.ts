@@ -1,4 +1,5 @@
-import { type Failure, listSome, McpToolError, toFailure } from '../../errors.ts';
+import { type Failure, listSome, McpToolError } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { expiryOf, isActive, remainingOf } from '../tasks/task.ts';
 import { type DocumentTask, lossesOf } from './passages.ts';
 

@@ -1,5 +1,6 @@
 // A media task's rows of work: its text until it is planned, then one for each step, and in the end only its result.
-import { McpToolError, toFailure } from '../../errors.ts';
+import { McpToolError } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { dropObjectsUnder } from '../blobs.ts';
 import type { Store } from '../store.ts';
 import { hasArrived } from '../tasks/arrival.ts';

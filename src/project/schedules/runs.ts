@@ -1,4 +1,6 @@
-import { fromFailure, toFailure } from '../../errors.ts';
+import { fromFailure } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
+import { logEvent } from '../events.ts';
 import type { Store } from '../store.ts';
 import { planBatches } from '../tasks/batches.ts';
 import { keyOrder } from '../tasks/key-order.ts';
@@ -33,6 +35,7 @@ async function fire(store: Store, schedule: Schedule): Promise<void> {
   // It may have been set again meanwhile.
   const current = findSchedule(store, schedule.name);
   if (!current || current.nextRun !== schedule.nextRun) return;
+  logEvent(store, 'schedule.ran', { status: task ? 'Started' : failure ? 'Failed' : 'Idle', code: failure?.code });
   const lastRun = task ? runOf(store, startTask(store, task, [])) : (current.lastRun ?? { time, status: 'Idle' });
   saveSchedule(store, { ...current, lastRun, lastChecked: time, nextRun: nextRuns(current, 1)[0]?.getTime() });
   if (failure)

@@ -1,6 +1,8 @@
 // Tells one URL when a scheduled run ends, signed as Standard Webhooks describes. No source or translation is sent.
+
 import { Buffer } from 'node:buffer';
 import { createHmac, randomBytes } from 'node:crypto';
+import { logEvent } from '../events.ts';
 import type { Store } from '../store.ts';
 
 interface Webhook {
@@ -76,6 +78,7 @@ export async function deliverNext(store: Store): Promise<void> {
   );
   if (!webhook || !delivery) return;
   const status = await post(webhook, delivery.id, delivery.body);
+  logEvent(store, 'webhook.sent', { status, attempt: delivery.attempts + 1 });
   const pause = status >= 200 && status < 300 ? undefined : RETRY_SECONDS[delivery.attempts];
   if (pause)
     store.db.run(

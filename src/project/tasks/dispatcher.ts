@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { McpToolError, toFailure } from '../../errors.ts';
+import { McpToolError } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { endpointOf } from '../../providers/engine.ts';
 import { contentHash } from '../../repo/files.ts';
 import { isSuccess, type Outcome } from '../../translate/batch.ts';
 import { translateBatch } from '../../translate/pipeline.ts';
 import { asJson, IN_LIST } from '../database.ts';
+import { logTask } from '../events.ts';
 import { recordRun } from '../schedules/schedule.ts';
 import { perStore, type Store, takeBreath } from '../store.ts';
 import { planWork, prepareBatch, providerOf, storeOutcome, WRITE_SIZE, writeAnswered } from './batches.ts';
@@ -269,6 +271,7 @@ class Dispatcher {
     // It may have been resumed while it was being cancelled.
     if (isActive(task)) return this.pump();
     this.#running.delete(task.id);
+    logTask(this.#store, 'task.ended', task);
     for (const listener of this.#listeners) listener();
     if (task.schedule) await recordRun(this.#store, task);
   }

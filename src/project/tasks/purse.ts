@@ -1,4 +1,5 @@
-import { type Failure, McpToolError, toFailure } from '../../errors.ts';
+import { type Failure, McpToolError } from '../../errors.ts';
+import { toFailure } from '../../failure.ts';
 import { grantWithin, type Purse } from '../../translate/batch.ts';
 import type { Store } from '../store.ts';
 import { type Task, updateTask } from './task.ts';

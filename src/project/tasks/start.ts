@@ -1,5 +1,6 @@
 import { fromFailure } from '../../errors.ts';
 import { contentHash } from '../../repo/files.ts';
+import { logTask } from '../events.ts';
 import { newScopedId } from '../ids.ts';
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf, WATCH_MS } from './dispatcher.ts';
@@ -37,6 +38,7 @@ export function startTask(store: Store, task: Task, given: readonly Item[], lang
     saveTask(store, task);
     for (const lang of langs) addWork(store, task.id, 'unplanned', lang, given);
   });
+  logTask(store, 'task.started', task);
   dispatcherOf(store).pump();
   return task;
 }

@@ -1,0 +1,60 @@
+// The server's log: one line of JSON for each event. Its fields hold ids, codes and counts, never a secret or anyone's text.
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+export const LOG_LEVELS = ['info', 'warn', 'error'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+type Fields = Record<string, string | number | string[] | undefined>;
+
+/** One request, or one ring of an alarm. */
+export interface Trace {
+  requestId: string;
+  /** What its line will say. Code far from the route adds to them. */
+  fields: Fields;
+  running?: Promise<unknown>;
+}
+
+const traces = new AsyncLocalStorage<Trace>();
+
+export const currentRequestId = (): string | undefined => traces.getStore()?.requestId;
+
+/** All that `work` starts is logged under this id, or under a new one. */
+export const traced = <Result>(requestId: string | undefined, work: (trace: Trace) => Result): Result => {
+  const trace = { requestId: requestId ?? crypto.randomUUID(), fields: {} };
+  return traces.run(trace, work, trace);
+};
+
+/** Adds to the line of the present request. */
+export function logWithRequest(fields: Fields): void {
+  Object.assign(traces.getStore()?.fields ?? {}, fields);
+}
+
+/** Has the request's line wait for this, since the older protocol answers with a stream while its tool still runs. */
+export function beforeRequestLine<Result>(work: Promise<Result>): Promise<Result> {
+  const trace = traces.getStore();
+  if (trace) trace.running = Promise.allSettled([trace.running, work]);
+  return work;
+}
+
+export function log(level: LogLevel, event: string, fields: Fields = {}): void {
+  const time = new Date().toISOString();
+  console[level](JSON.stringify({ time, level, event, requestId: currentRequestId(), ...fields }));
+}
+
+const FRAME = /^ +at (.*:\d+:\d+\)?)$/gm;
+const FRAMES_KEPT = 12;
+/** What the platform says in words of its own. */
+const KNOWN_REASON =
+  /\bSQLITE_[A-Z_]+|\(100\d\d\)$|Network connection lost|Durable Object (?:reset|is overloaded|storage)|Too many subrequests|(?:memory|CPU time) limit|Maximum call stack|missing from R2|newer Wordferry/;
+
+/** Without its message, which may quote a file, a query or a header. */
+export function logError(error: unknown): void {
+  if (!(error instanceof Error)) return log('error', 'error', { type: typeof error });
+  const { message, stack = '' } = error;
+  const below = stack.includes(message) ? stack.slice(stack.indexOf(message) + message.length) : '';
+  log('error', 'error', {
+    type: error.constructor.name,
+    reason: KNOWN_REASON.exec(message)?.[0],
+    stack: Array.from(below.matchAll(FRAME), ([, frame = '']) => frame.replace(/file:.*\//, '')).slice(0, FRAMES_KEPT),
+  });
+}
