@@ -25,7 +25,11 @@ function encodingOf([first, second]: Uint8Array): string {
 /** Also gives a text for invalid bytes, so that their line can be named; see `assertDecoded`. */
 export function decodeFile(bytes: Uint8Array, charset?: Charset): TextFile {
   const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding, { ignoreBOM: true, fatal: false }).decode(bytes);
+  // workerd's TextDecoder gives two bytes a character even for ASCII, which slows all that is done with the text.
+  const text =
+    encoding === 'utf-8'
+      ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
+      : new TextDecoder(encoding, { ignoreBOM: true, fatal: false }).decode(bytes);
   const hasBom = text.startsWith(BOM);
   const legacy = encoding === 'utf-8' && !hasBom ? charset?.of(text, isUtf8(bytes)) : undefined;
   if (!legacy) return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
