@@ -7,6 +7,7 @@ import type { PlanPage } from '../src/project/plans/prepare.ts';
 import { writeDataSet } from './data-set.ts';
 import { printTable, ROUNDS, timed, WARM_UPS } from './results.ts';
 import { connectBridge, type Rig, scratch, startRig, type Tools } from './rig.ts';
+import type { Size } from './sizes.ts';
 
 const KEYS_PER_FILE = 500;
 const CODE_FILES_PER_KEY = 0.6;
@@ -36,18 +37,18 @@ function writeApp(app: string, keys: number): void {
     execFileSync('git', args, { cwd: app });
 }
 
-async function timePushes(rig: Rig, app: string, keys: number): Promise<void> {
+async function timePushes(rig: Rig, app: string, size: Size): Promise<void> {
   await rig.command(app, 'init');
-  await timed('First `push`', keys, () => rig.command(app, 'push'));
-  await timed('`push` of nothing', keys, () => rig.command(app, 'push'));
+  await timed('First `push`', size, () => rig.command(app, 'push'));
+  await timed('`push` of nothing', size, () => rig.command(app, 'push'));
   appendFileSync(codeFile(app, 1), "t('key0_0');\n");
-  await timed('`push` of one code file', keys, () => rig.command(app, 'push'));
+  await timed('`push` of one code file', size, () => rig.command(app, 'push'));
 }
 
-async function timeCalls(tools: Tools, way: string, keys: number, common: object): Promise<void> {
+async function timeCalls(tools: Tools, way: string, size: Size, common: object): Promise<void> {
   const call = async <Result>(name: string, args: object): Promise<Result> => {
     await sleep(PAUSE_MS);
-    return timed(`\`${name}\`, ${way}`, keys, () => tools.call(name, { ...common, ...args }));
+    return timed(`\`${name}\`, ${way}`, size, () => tools.call(name, { ...common, ...args }));
   };
   for (let round = 0; round < WARM_UPS + ROUNDS; round++) {
     const targetLang = round % 2 ? 'de' : 'fr';
@@ -59,22 +60,23 @@ async function timeCalls(tools: Tools, way: string, keys: number, common: object
   }
 }
 
-export async function timeBridge(sizes: readonly number[]): Promise<void> {
+export async function timeBridge(sizes: readonly Size[]): Promise<void> {
   const rig = await startRig();
   try {
-    for (const keys of sizes) {
+    for (const size of sizes) {
+      const { keys } = size;
       const [app, home] = [join(scratch, `code-${keys}`), join(scratch, `home-${keys}`)];
       writeApp(app, keys);
-      await timePushes(rig, app, keys);
-      await timeCalls(rig, 'direct', keys, { projectId: `code-${keys}` });
+      await timePushes(rig, app, size);
+      await timeCalls(rig, 'direct', size, { projectId: `code-${keys}` });
       const session = async (row: string): Promise<Tools> => {
-        const tools = await timed('Start of the bridge', keys, () => connectBridge(app, home));
-        await timed(row, keys, () => tools.call('inspect_project', {}));
+        const tools = await timed('Start of the bridge', size, () => connectBridge(app, home));
+        await timed(row, size, () => tools.call('inspect_project', {}));
         return tools;
       };
       await (await session('First call ever, starting the embedded server')).close();
       const bridge = await session('First call of a later session');
-      await timeCalls(bridge, 'bridge', keys, {});
+      await timeCalls(bridge, 'bridge', size, {});
       await bridge.close();
       // The embedded server ends when its note is gone.
       rmSync(join(home, 'wordferry/embedded/note.json'));

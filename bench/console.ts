@@ -2,15 +2,16 @@
 import { join } from 'node:path';
 import { signIn } from '../test/support/console.ts';
 import { writeDataSet } from './data-set.ts';
-import { printTable, ROUNDS, timed, WARM_UPS } from './results.ts';
+import { printTable, timed, WARM_UPS } from './results.ts';
 import { type Rig, scratch, startRig } from './rig.ts';
+import { roundsFor, type Size } from './sizes.ts';
 
 const ESTIMATES = 2 + WARM_UPS;
 
 /** A project with a glossary, a schedule and a document. Its second revision is an agent's, of 100 keys. */
-async function fill(rig: Rig, keys: number, keysPerFile: number): Promise<void> {
-  const folder = join(scratch, `console-${keys}`);
-  writeDataSet(folder, keys, Math.min(keys, keysPerFile));
+async function fill(rig: Rig, { keys, keysPerFile, projectId }: Size): Promise<void> {
+  const folder = join(scratch, 'console', projectId);
+  writeDataSet(folder, keys, keysPerFile);
   await rig.command(folder, 'init', '--project', 'app');
   await rig.command(folder, 'push');
   const { planId, items } = await rig.call<{ planId: string; items: { id: string; source: string }[] }>(
@@ -50,18 +51,18 @@ const PAGES = {
   Keys: '/keys',
 };
 
-export async function timeConsole(sizes: readonly number[], keysPerFile: number): Promise<void> {
-  for (const keys of sizes) {
+export async function timeConsole(sizes: readonly Size[]): Promise<void> {
+  for (const size of sizes) {
     // The estimate needs a provider, and never calls it.
     const rig = await startRig({ DEEPL_API_KEY: 'unused', DEEPL_URL: 'http://127.0.0.1:1' });
     const time = async (row: string, work: () => Promise<{ status: number }>): Promise<void> => {
-      const { status } = await timed(row, keys, work);
+      const { status } = await timed(row, size, work);
       if (status !== 200) throw new Error(`${row}: status ${status}`);
     };
     try {
-      await fill(rig, keys, keysPerFile);
+      await fill(rig, size);
       const person = await signIn(rig);
-      for (let round = 0; round < WARM_UPS + ROUNDS; round++) {
+      for (let round = 0; round < roundsFor(size); round++) {
         for (const [row, path] of Object.entries(PAGES)) await time(row, () => person.get(path));
         const review = await person.review('app', 'fr');
         const [approved = '', edited = ''] = Object.keys(review.items).slice(2 * round);

@@ -1,13 +1,20 @@
 export const WARM_UPS = 3;
 export const ROUNDS = 15;
 
-type Side = 'ours' | 'peer';
+export type Side = 'ours' | 'peer';
+
+interface Column {
+  title: string;
+}
 
 const rows = new Map<string, { unit: string; samples: Map<string, number[]> }>();
 
-export function record(row: string, keys: number, value: number, unit = 'ms', side: Side = 'ours'): void {
+export function record(row: string, { title }: Column, value: number, unit = 'ms', side: Side = 'ours'): void {
   const { samples } = rows.get(row) ?? { samples: new Map<string, number[]>() };
-  rows.set(row, { unit, samples: samples.set(`${keys} ${side}`, [...(samples.get(`${keys} ${side}`) ?? []), value]) });
+  rows.set(row, {
+    unit,
+    samples: samples.set(`${title} ${side}`, [...(samples.get(`${title} ${side}`) ?? []), value]),
+  });
 }
 
 export async function elapsed(work: () => Promise<unknown>): Promise<number> {
@@ -18,13 +25,13 @@ export async function elapsed(work: () => Promise<unknown>): Promise<number> {
 
 export async function timed<Result>(
   row: string,
-  keys: number,
+  column: Column,
   work: () => Promise<Result>,
   side?: Side,
 ): Promise<Result> {
   const start = performance.now();
   const result = await work();
-  record(row, keys, performance.now() - start, 'ms', side);
+  record(row, column, performance.now() - start, 'ms', side);
   return result;
 }
 
@@ -36,17 +43,21 @@ export function median(values: number[] = []): number {
 export const shown = (value: number): string =>
   value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
 
-export function printTable(sizes: readonly number[]): void {
-  console.log(
-    `| Work | ${sizes.map((keys) => `${shown(keys)} keys`).join(' | ')} | Ratio |\n|---|${'--:|'.repeat(sizes.length + 1)}`,
-  );
-  for (const [row, { unit, samples }] of rows) {
-    const values = sizes.map((keys) => median(samples.get(`${keys} ours`)));
-    const cells = sizes.map((keys, index) => {
-      const [ours, peer] = [values[index] ?? 0, median(samples.get(`${keys} peer`))];
+export function printRows(head: readonly string[], ...body: (readonly string[])[]): void {
+  const line = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+  console.log(['', line(head), `|---|${'--:|'.repeat(head.length - 1)}`, ...body.map(line)].join('\n'));
+}
+
+/** Prints what has been recorded, and forgets it. */
+export function printTable(columns: readonly Column[]): void {
+  const body = Array.from(rows, ([row, { unit, samples }]) => [
+    row,
+    ...columns.map(({ title }) => {
+      const [ours, peer] = [median(samples.get(`${title} ours`)), median(samples.get(`${title} peer`))];
       const lead = unit === '/s' ? ours / peer : peer / ours;
-      return `${shown(ours)} ${unit}${peer ? ` (peer ${shown(peer)}: ${shown(lead)}x)` : ''}`;
-    });
-    console.log(`| ${row} | ${cells.join(' | ')} | ${((values.at(-1) ?? 0) / (values[0] ?? 0)).toFixed(1)} |`);
-  }
+      return `${shown(ours)}${unit && ` ${unit}`}${peer ? ` (peer ${shown(peer)}: ${shown(lead)}x)` : ''}`;
+    }),
+  ]);
+  printRows(['Work', ...columns.map(({ title }) => title)], ...body);
+  rows.clear();
 }

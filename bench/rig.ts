@@ -3,17 +3,18 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { startLocalServer } from '../src/cli/local-server.ts';
 
-const packageRoot = resolve(import.meta.dirname, '..');
+export const PACKAGE_ROOT = resolve(import.meta.dirname, '..');
 export const scratch = mkdtempSync(join(tmpdir(), 'wordferry-bench-'));
 
 export interface Tools {
   call<Result>(name: string, args: object): Promise<Result>;
   /** The size of a result as a model would read it. */
   bytes(name: string, args: object): Promise<number>;
+  listTools(): Promise<Tool[]>;
   close(): Promise<void>;
 }
 
@@ -38,7 +39,7 @@ export async function connect(url: string, key?: string): Promise<Tools> {
 /** `wordferry mcp` with no server configured, and its data under `home`. */
 export async function connectBridge(folder: string, home: string): Promise<Tools> {
   const client = new Client({ name: 'bench', version: '1' });
-  const args = [join(packageRoot, 'bin/wordferry.js'), 'mcp', folder];
+  const args = [join(PACKAGE_ROOT, 'bin/wordferry.js'), 'mcp', folder];
   const env = { XDG_DATA_HOME: home, XDG_CONFIG_HOME: home };
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env }));
   return toolsOf(client);
@@ -54,12 +55,17 @@ function toolsOf(client: Client): Tools {
   return {
     call: (name, args) => call(name, args).then(({ text, structuredContent }) => structuredContent ?? JSON.parse(text)),
     bytes: async (name, args) => Buffer.byteLength((await call(name, args)).text),
+    listTools: async () => (await client.listTools()).tools,
     close: () => client.close(),
   };
 }
 
 /** A server of its own, with the official client and the command pointed at it. */
-export async function startRig(settings: Record<string, string> = {}, inspectorPort?: number): Promise<Rig> {
+export async function startRig(
+  settings: Record<string, string> = {},
+  inspectorPort?: number,
+  packageRoot = PACKAGE_ROOT,
+): Promise<Rig> {
   const server = await startLocalServer({
     port: 0,
     data: mkdtempSync(join(scratch, 'data-')),
@@ -74,7 +80,7 @@ export async function startRig(settings: Record<string, string> = {}, inspectorP
     origin: server.origin,
     key: server.key,
     command: (cwd, ...args) =>
-      promisify(execFile)(process.execPath, [join(packageRoot, 'bin/wordferry.js'), ...args], { cwd, env }),
+      promisify(execFile)(process.execPath, [join(PACKAGE_ROOT, 'bin/wordferry.js'), ...args], { cwd, env }),
     close: () => tools.close().then(() => server.stop()),
   };
 }
