@@ -2,21 +2,17 @@ import { type ProjectClient, projectClient, type TeamClient, teamClient } from '
 import type { Env } from '../durable/env.ts';
 import { listSome, McpInputError, McpNotFoundError, McpToolError } from '../errors.ts';
 import { logWithRequest } from '../log.ts';
-import { badProjectId, baseProject, isWorkspace, projectOfId } from '../project/ids.ts';
-import { PROJECT_NAME } from '../repo/config.ts';
+import { badProjectId, baseProject, isProjectId, isWorkspace, projectOfId } from '../project/ids.ts';
 import {
   type Caller,
   coversProject,
   DEFAULT_PROJECT,
   describeRights,
-  type Identity,
   identityOf,
   OWNER,
   type Scope,
 } from '../team/rights.ts';
-
-// oxlint-disable-next-line no-control-regex
-const BRANCH_NAME = /^[^\x00-\x20:~^?*[\\]{1,200}$/;
+import type { Maker } from './signing.ts';
 
 /** What one caller may do in one request. It is the only way from a tool or a route to a project. */
 export class Access {
@@ -32,8 +28,9 @@ export class Access {
     this.#pinned = pinned || undefined;
   }
 
-  get identity(): Identity {
-    return identityOf(this.caller);
+  /** What a link remembers of its maker. */
+  get identity(): Maker {
+    return { ...identityOf(this.caller), admitted: this.caller.admitted };
   }
 
   /** Whether the caller has one of the scopes. Of an empty list, nobody has. */
@@ -98,10 +95,16 @@ export class Access {
   }
 
   #client(projectId: string): ProjectClient {
-    const { teamId, memberId, keyId, name, scopes } = this.caller;
+    const { teamId, memberId, keyId, name, scopes, admitted } = this.caller;
     // A name that is no project's is only someone's text, as is a branch's.
     if (this.#has(projectId)) logWithRequest({ project: baseProject(projectId) });
-    return projectClient(this.env, teamId, projectId, { memberId, keyId, name, isAdmin: scopes.includes('admin') });
+    return projectClient(this.env, teamId, projectId, {
+      memberId,
+      keyId,
+      name,
+      isAdmin: scopes.includes('admin'),
+      admitted,
+    });
   }
 
   #has(projectId: string): boolean {
@@ -114,17 +117,20 @@ export class Access {
     });
   }
 
-  project(projectId?: string): ProjectClient {
+  /** The id of a project that exists and is in reach. */
+  existing(projectId?: string): string {
     const id = this.resolve(projectId);
-    if (!this.#has(id)) throw this.#noSuchProject(id);
-    return this.#client(id);
+    if (this.#has(id)) return id;
+    throw this.#noSuchProject(id);
+  }
+
+  project(projectId?: string): ProjectClient {
+    return this.#client(this.existing(projectId));
   }
 
   /** For what a workspace shares with its project. */
   sharedProject(projectId?: string): ProjectClient {
-    const id = this.resolve(projectId);
-    if (!this.#has(id)) throw this.#noSuchProject(id);
-    return this.#client(baseProject(id));
+    return this.#client(baseProject(this.existing(projectId)));
   }
 
   /** Task ids with the project of each, less those of projects that are out of reach. */
@@ -150,15 +156,17 @@ export class Access {
     const mayUse =
       coversProject(this.caller, projectId) && (!this.caller.projects || this.caller.usable.includes(base));
     if (!mayUse || !this.#isInReach(projectId)) throw this.#noSuchProject(projectId);
-    if (PROJECT_NAME.test(base) && (base === projectId || BRANCH_NAME.test(projectId.slice(base.length + 1))))
-      return this.#client(projectId);
-    throw badProjectId(projectId);
+    if (!isProjectId(projectId)) throw badProjectId(projectId);
+    const project = this.#client(projectId);
+    if (this.#has(projectId)) return project;
+    // An earlier project of this name may not be erased yet.
+    return (name, input) => this.team('finishDeleting', projectId).then(() => project(name, input));
   }
 
   /** Runs a write that creates its project, which is listed only once that write has succeeded. */
   async creating<Result>(projectId: string, write: (project: ProjectClient) => Promise<Result>): Promise<Result> {
     const result = await write(this.stagingProject(projectId));
-    if (!this.#has(projectId)) await this.team('addProjects', [baseProject(projectId), projectId]);
+    if (!this.#has(projectId)) await this.team('addProject', { id: projectId, admitted: this.caller.admitted });
     return result;
   }
 }

@@ -50,6 +50,7 @@ export const ROUTES = {
   'POST /sync/:project/usage': WRITER,
   'POST /sync/:project/revert': WRITER,
 
+  'DELETE /projects/:project': PROJECT_ADMIN,
   'GET /projects/:project/webhook': PROJECT_ADMIN,
   'PUT /projects/:project/webhook': PROJECT_ADMIN,
   'DELETE /projects/:project/webhook': PROJECT_ADMIN,
@@ -72,6 +73,7 @@ export const ROUTES = {
   'PUT /teams/:id/cap': OPERATOR,
   'GET /teams': OPERATOR,
   'POST /teams': OPERATOR,
+  'DELETE /teams/:id': OPERATOR,
 
   'GET /.well-known/oauth-protected-resource': OPEN,
   'GET /.well-known/oauth-protected-resource/:path{.+}': OPEN,
@@ -93,6 +95,7 @@ export const ROUTES = {
   'POST /switch-team': VIEWER,
   'POST /projects': EDITOR,
   'GET /projects/:project': VIEWER,
+  'POST /projects/:project/delete': { by: 'session', scopes: ['admin'] },
   'GET /projects/:project/export': VIEWER,
   'POST /projects/:project/languages': EDITOR,
   'GET /projects/:project/translate': SPENDER,

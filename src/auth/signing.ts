@@ -3,15 +3,17 @@ import { teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
 import type { GlossaryFormat } from '../exchange/glossary-file.ts';
 import type { ExportSpec } from '../project/export.ts';
-import { type Identity, OWNER_TEAM } from '../team/rights.ts';
+import { type Caller, type Identity, OWNER_TEAM } from '../team/rights.ts';
 
 export const LINK_MINUTES = 60;
 
+export type Maker = Identity & Pick<Caller, 'admitted'>;
+
 /** What the server hands out signed. Each names its kind, so that none can be used as another. */
 export interface Signed {
-  upload: { maker: Identity; fileId: string; objectKey: string; name: string };
+  upload: { maker: Maker; fileId: string; objectKey: string; name: string };
   download: {
-    maker: Identity;
+    maker: Maker;
     projectId: string;
     spec:
       | ExportSpec

@@ -13,6 +13,7 @@ import { history } from './commands/history.ts';
 import { addImageCommands } from './commands/image.ts';
 import { init } from './commands/init.ts';
 import { newProject } from './commands/new.ts';
+import { addProjectCommands } from './commands/projects.ts';
 import { serve } from './commands/serve.ts';
 import { addSetupCommands } from './commands/setup.ts';
 import { pullCommand, pushCommand } from './commands/sync.ts';
@@ -204,6 +205,7 @@ program
 
 addImageCommands(program, report);
 addAccessCommands(program, report);
+addProjectCommands(program, report);
 addSetupCommands(program, report, PACKAGE_ROOT);
 
 await program.parseAsync();

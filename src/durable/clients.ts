@@ -1,10 +1,11 @@
 // Typed calls to the two objects. They check no rights: `auth/` does that before it uses them.
-
 import { type Failure, fromFailure } from '../errors.ts';
 import { toFailure } from '../failure.ts';
 import { currentRequestId, logError, traced } from '../log.ts';
+import { dropObjectsUnder } from '../project/blobs.ts';
+import { deletedProject } from '../project/ids.ts';
 import type { InputOf, OperationName, ResultOf } from '../project/operations.ts';
-import type { Actor } from '../project/store.ts';
+import { type Actor, objectPrefix } from '../project/store.ts';
 import type { TeamOperations } from '../team/operations.ts';
 import type { Env } from './env.ts';
 import type { Project } from './project.ts';
@@ -47,22 +48,32 @@ export type ProjectClient = <Name extends OperationName>(name: Name, input: Inpu
 export type TeamClient = <Name extends keyof TeamOperations>(
   name: Name,
   input: Parameters<TeamOperations[Name]>[1],
-) => Promise<ReturnType<TeamOperations[Name]>>;
+) => Promise<Awaited<ReturnType<TeamOperations[Name]>>>;
 
 /** For a project that asks another. */
 export const SYSTEM: Actor = { memberId: '', name: 'Wordferry', isAdmin: false };
 
+/** Why an object resets itself, which ends the calls that it is serving. */
+export const ERASED = 'The project was erased.';
+
 // The stubs are cast because RPC's types cannot follow a result whose type depends on the operation's name.
+const projectObject = (env: Env, teamId: string, projectId: string): Project =>
+  env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as Project;
+
 export function projectClient(env: Env, teamId: string, projectId: string, actor: Actor): ProjectClient {
   return (name, input) =>
     settle(
-      (env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as Project).run(
-        name,
-        input,
-        actor,
-        currentRequestId(),
-      ),
+      projectObject(env, teamId, projectId)
+        .run(name, input, actor, currentRequestId())
+        .catch((error: unknown) => Promise.reject(String(error).includes(ERASED) ? deletedProject() : error)),
     );
+}
+
+/** The object first, so that nothing is left that could put more in R2. */
+export async function eraseProject(env: Env, teamId: string, projectId: string, time: number): Promise<void> {
+  const erase = (): Promise<void> => projectObject(env, teamId, projectId).erase(time);
+  await erase().catch(erase);
+  await dropObjectsUnder(env.FILES, objectPrefix(teamId, projectId));
 }
 
 export function teamClient(env: Env, teamId: string): TeamClient {

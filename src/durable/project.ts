@@ -1,13 +1,15 @@
 import { DurableObject } from 'cloudflare:workers';
 import { Lifecycle } from 'agents/lifecycle';
 import { Scheduler } from 'agents/schedules';
-import { dropObjectsUnder } from '../project/blobs.ts';
-import { dropExpired, isIdleWorkspace, noteUse } from '../project/housekeeping.ts';
+import { logError } from '../log.ts';
+import { dropExpired, isIdle, isIdleWorkspace, noteUse } from '../project/housekeeping.ts';
+import { deletedProject } from '../project/ids.ts';
 import { OPERATIONS, type OperationName } from '../project/operations.ts';
 import { type Actor, Store } from '../project/store.ts';
 import { DAY_MS } from '../project/tasks/task.ts';
+import { abandonPartsBefore } from '../project/upload-parts.ts';
 import { wake } from '../project/wake.ts';
-import { type Outcome, onAlarm, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
+import { ERASED, type Outcome, onAlarm, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
 import { Crew } from './crew.ts';
 import type { Env } from './env.ts';
 
@@ -17,20 +19,21 @@ export class Project extends DurableObject<Env> {
     callbacks: { tidy: () => onAlarm(() => this.#tidy()), wake: (time: number) => onAlarm(() => this.#wake(time)) },
   });
   readonly lifecycle = Lifecycle.install(this).use(this.scheduler);
-  readonly #teamId: string;
-  readonly #store: Store;
+  readonly #erased = this.ctx.storage.kv.get<number>('erased') ?? 0;
+  #opened: Store | undefined;
   /** The earliest wake-up that this instance has asked for and not had. */
   #nextWake = Number.POSITIVE_INFINITY;
   /** The scheduler would take a request for this same time as met by the wake-up that is running. */
   #lastWake = 0;
 
-  constructor(ctx: DurableObjectState, env: Env) {
-    super(ctx, env);
+  /** Opened on first use, so that an erased object stays empty. */
+  get #store(): Store {
+    if (this.#opened) return this.#opened;
+    const { ctx, env } = this;
     const [teamId = '', projectId = ''] = this.lifecycle.name.split(/\/(.*)/s);
     const team = teamClient(env, teamId);
     const crew = new Crew(env, this.lifecycle.name);
-    this.#teamId = teamId;
-    this.#store = new Store({
+    this.#opened = new Store({
       storage: ctx.storage,
       bucket: env.FILES,
       teamId,
@@ -48,10 +51,12 @@ export class Project extends DurableObject<Env> {
         wakeAt: (time) => this.#wakeAt(time),
       },
     });
+    return this.#opened;
   }
 
   run(name: OperationName, input: unknown, actor: Actor, requestId?: string): Promise<Outcome> {
     return outcomeOf(requestId, async () => {
+      if (actor.admitted && actor.admitted <= this.#erased) throw deletedProject();
       if (noteUse(this.#store)) await this.scheduler.every(DAY_MS / 1000, 'tidy');
       return OPERATIONS[name](this.#store, input as never, actor);
     });
@@ -73,15 +78,24 @@ export class Project extends DurableObject<Env> {
 
   async #tidy(): Promise<void> {
     const store = this.#store;
+    const team = teamClient(this.env, store.teamId);
+    if (isIdleWorkspace(store) || (isIdle(store, 1) && !(await team('hasProject', store.projectId))))
+      return team('discardProject', store.projectId);
     // Waking too, in case the scheduler has given up on a wake-up that kept failing.
-    if (!isIdleWorkspace(store)) return dropExpired(store).finally(() => this.#wake(Date.now()));
-    await teamClient(this.env, this.#teamId)('removeProject', store.projectId);
+    return dropExpired(store).finally(() => this.#wake(Date.now()));
+  }
+
+  /** Leaves only the time of the deletion. It ends by resetting the object, so only a second call succeeds. */
+  async erase(time: number): Promise<void> {
+    if (this.#erased >= time) return;
+    // R2 ends them by itself after a week.
+    await Promise.try(() => abandonPartsBefore(this.#store, Number.MAX_SAFE_INTEGER)).catch(logError);
     await this.ctx.blockConcurrencyWhile(async () => {
-      await dropObjectsUnder(store.bucket, store.prefix);
       await this.ctx.storage.deleteAll();
+      this.ctx.storage.kv.put('erased', time);
       await this.ctx.storage.sync();
-      // What is in memory describes data that no longer exists.
-      this.ctx.abort('The workspace expired.');
+      // Tasks and writes that are under way belong to data that no longer exists.
+      this.ctx.abort(ERASED);
     });
   }
 }

@@ -17,6 +17,7 @@ import { mcpHandlers } from './mcp.ts';
 import { oauthHandlers } from './oauth.ts';
 import { oidcHandlers } from './oidc.ts';
 import { noticePage } from './pages/layout.ts';
+import { projectHandlers } from './projects.ts';
 import { logRequest, REQUEST_ID_HEADER } from './request-log.ts';
 import { signInHandlers } from './sign-in.ts';
 import { syncHandlers } from './sync.ts';
@@ -35,6 +36,7 @@ const HANDLERS: Required<Handlers> = {
   ...toolHandlers,
   ...uploadHandlers,
   ...downloadHandlers,
+  ...projectHandlers,
   ...webhookHandlers,
   ...teamHandlers,
   ...oauthHandlers,

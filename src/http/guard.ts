@@ -57,14 +57,14 @@ async function bearer(c: AppContext, takesTokens: boolean): Promise<Caller | und
   return ofToken ?? callerOfKey(c.env, secret);
 }
 
-/** A link is worth no more than its maker is now. */
+/** A link is worth no more than its maker is now, and nothing for a project that was deleted and made again. */
 async function linkMaker(c: AppContext, kind: 'upload' | 'download'): Promise<Caller> {
   const link = await unseal(c.env, kind, param(c, 'token'));
   const maker = link && (await admit(c.env, link.maker.teamId, link.maker));
   if (!link || !maker)
     throw forbidden('This link is not valid or has expired.', `Links last ${LINK_MINUTES} minutes. Ask for a new one.`);
   c.set('link', link);
-  return maker;
+  return { ...maker, admitted: link.maker.admitted };
 }
 
 function challenge(c: AppContext): Response {

@@ -4,6 +4,7 @@ import { listSome, McpNotFoundError } from '../errors.ts';
 import type { Invited, MemberChange } from '../team/members.ts';
 import { OWNER, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
 import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
+import { assertConfirmed, confirmedIn } from './projects.ts';
 
 const label = z
   .string()
@@ -64,5 +65,12 @@ export const teamHandlers = {
     const invited = await teamClient(c.env, id)('found', admin);
     await teamClient(c.env, OWNER_TEAM)('addTeam', id);
     return withUrl(c, invited);
+  },
+  'DELETE /teams/:id': async (c) => {
+    const team = await namedTeam(c);
+    assertConfirmed(param(c, 'id'), await confirmedIn(c));
+    const deleted = await team('deleteTeam', undefined);
+    await teamClient(c.env, OWNER_TEAM)('removeTeam', param(c, 'id'));
+    return c.json(deleted);
   },
 } satisfies Handlers;

@@ -39,6 +39,8 @@ export const uploadHandlers = {
       throw new McpInputError('The file is empty, or the request has no Content-Length.', {
         hints: ['With curl, use -T FILE.'],
       });
+    // Nothing would ever delete the bytes of an upload that its project no longer knows.
+    await project('findUpload', fileId);
     const name = c.req.query('name')?.slice(-500);
     const received = await receive(c, name ?? expected, size).catch(async (error: unknown) => {
       // The first try may have been cut off after its bytes were stored.

@@ -18,8 +18,10 @@ export function noteUse(store: Store): boolean {
   return true;
 }
 
+export const isIdle = (store: Store, days: number): boolean => Date.now() - lastUsed(store) > (days + 1) * DAY_MS;
+
 export const isIdleWorkspace = (store: Store): boolean =>
-  isWorkspace(store.projectId) && Date.now() - lastUsed(store) > (WORKSPACE_IDLE_DAYS + 1) * DAY_MS;
+  isWorkspace(store.projectId) && isIdle(store, WORKSPACE_IDLE_DAYS);
 
 export function dropExpired(store: Store): Promise<void> {
   return store.exclusively(async () => {

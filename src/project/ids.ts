@@ -1,13 +1,24 @@
-import { McpInputError } from '../errors.ts';
+import { McpInputError, McpNotFoundError } from '../errors.ts';
+import { PROJECT_NAME } from '../repo/config.ts';
+
+// oxlint-disable-next-line no-control-regex
+const BRANCH_NAME = /^[^\x00-\x20:~^?*[\\]{1,200}$/;
 
 /** `app@feature` is a workspace of the project `app`. */
 export const baseProject = (projectId: string): string => projectId.split('@', 1)[0] ?? projectId;
 export const isWorkspace = (projectId: string): boolean => projectId.includes('@');
 
+export function isProjectId(text: string): boolean {
+  const base = baseProject(text);
+  return PROJECT_NAME.test(base) && (base === text || BRANCH_NAME.test(text.slice(base.length + 1)));
+}
+
 export const badProjectId = (projectId: string): McpInputError =>
   new McpInputError(`"${projectId}" cannot be a project's id.`, {
     hints: ['Use up to 64 letters, digits, ".", "_" or "-".'],
   });
+
+export const deletedProject = (): McpNotFoundError => new McpNotFoundError('The project has been deleted.');
 
 /** Plan, file and task ids carry their project, so that later calls need no `projectId`. */
 export const newScopedId = (projectId: string): string =>

@@ -14,6 +14,8 @@ export interface Actor {
   keyId?: string | undefined;
   name: string;
   isAdmin: boolean;
+  /** When that was. */
+  admitted?: number | undefined;
 }
 
 export interface StoreOptions {

@@ -1,5 +1,6 @@
 import { McpToolError } from '../errors.ts';
 import { contentHash } from '../repo/files.ts';
+import { listProjects } from './projects.ts';
 import { type Caller, coversProject, type Identity, intersect, OWNER, type Rights } from './rights.ts';
 import type { TeamStore } from './store.ts';
 
@@ -37,10 +38,7 @@ export function callerOf(
   if (!member || (isStored && !key)) return undefined;
   const role: Rights = JSON.parse(member.rights);
   const rights = key?.rights ? intersect(role, JSON.parse(key.rights)) : role;
-  const usable = db
-    .tuples<[string]>('SELECT id FROM projects')
-    .flat()
-    .filter((id) => coversProject(rights, id));
+  const usable = listProjects(store).filter((id) => coversProject(rights, id));
   return {
     teamId,
     memberId,
@@ -48,6 +46,7 @@ export function callerOf(
     name: key?.rights ? `${member.name} (key ${key.name})` : member.name,
     ...rights,
     usable,
+    admitted: Date.now(),
   };
 }
 

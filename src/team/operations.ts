@@ -14,6 +14,7 @@ import {
   updateMember,
   withdrawInvitation,
 } from './members.ts';
+import { addProject, deleteProject, deleteTeam, discardProject, finishDeleting, hasProject } from './projects.ts';
 import { ALL_RIGHTS } from './rights.ts';
 import { refund, setCap, spend, usage } from './spending.ts';
 import type { TeamStore } from './store.ts';
@@ -57,9 +58,13 @@ export const TEAM_OPERATIONS = {
     return db.setting(`variant ${endpoint}`);
   },
   signingSecret: ({ db }: TeamStore): string => db.setting('secret') ?? '',
-  addProjects: ({ db }: TeamStore, ids: string[]): void =>
-    db.run('INSERT OR IGNORE INTO projects SELECT value FROM json_each(?)', JSON.stringify(ids)),
-  removeProject: ({ db }: TeamStore, id: string): void => db.run('DELETE FROM projects WHERE id = ?', id),
+  hasProject,
+  addProject,
+  deleteProject,
+  discardProject,
+  finishDeleting,
+  deleteTeam,
+  removeTeam: ({ db }: TeamStore, id: string): void => db.run('DELETE FROM teams WHERE id = ?', id),
   addTeam: ({ db }: TeamStore, id: string): void => db.run('INSERT OR IGNORE INTO teams VALUES (?)', id),
   listTeams: ({ db, teamId }: TeamStore): string[] => [teamId, ...db.tuples<[string]>('SELECT id FROM teams').flat()],
 } satisfies Record<string, (store: TeamStore, input: never) => unknown>;

@@ -40,7 +40,7 @@ export function intersect(a: Rights, b: Rights): Rights {
 }
 
 export const describeRights = ({ scopes, projects }: Rights): string =>
-  `${scopes.join(',')} on ${projects?.join(',') ?? 'every project'}`;
+  `${scopes.join(',')} on ${projects ? projects.join(',') || 'no project' : 'every project'}`;
 
 /** Nobody gives a key or a member rights that they lack themselves. */
 export function assertWithin(given: Rights, own: Rights): void {
@@ -71,4 +71,6 @@ export interface Caller extends Identity, Rights {
   name: string;
   /** The projects and workspaces that exist and that it may use. */
   usable: string[];
+  /** When the team said so. A call does not reach a project that has been deleted since, nor its successor. */
+  admitted: number;
 }

@@ -18,6 +18,7 @@ const MIGRATIONS = [
   INSERT INTO projects VALUES ('default');
   `,
   'CREATE TABLE spending (day TEXT PRIMARY KEY, characters INTEGER NOT NULL) WITHOUT ROWID',
+  'CREATE TABLE deletions (id TEXT PRIMARY KEY, time INTEGER NOT NULL, is_done INTEGER NOT NULL) WITHOUT ROWID',
 ];
 
 export const newId = (): string => randomBytes(6).toString('hex');
@@ -31,6 +32,14 @@ export function teamOfSecret(secret: string): string | undefined {
   return teamId && TEAM_ID.test(teamId) ? teamId : undefined;
 }
 
+/** What a team needs from outside its own storage. The Team object provides it. */
+export interface TeamHost {
+  /** Deletes all that a project has stored. */
+  erase(projectId: string, time: number): Promise<void>;
+  /** Has `resumeDeleting` called then, across restarts. */
+  wakeIn(ms: number): Promise<void>;
+}
+
 /** Everything that one team keeps. The operations in this folder take it as their first argument. */
 export class TeamStore {
   readonly teamId: string;
@@ -40,15 +49,22 @@ export class TeamStore {
   readonly usualCap: number;
   /** Rate limits need not survive a restart. */
   readonly counters = new LRUCache<string, { count: number; until: number }>({ max: 50_000 });
+  readonly erasing = new Map<string, Promise<void>>();
+  readonly host: TeamHost;
 
-  constructor(storage: DurableObjectStorage, teamId: string, settings: Settings) {
+  constructor(storage: DurableObjectStorage, teamId: string, settings: Settings, host: TeamHost) {
+    this.host = host;
     this.teamId = teamId;
     this.db = new Database(storage, MIGRATIONS);
     this.ownerKey = teamId === OWNER_TEAM ? settings.WORDFERRY_OWNER_KEY : undefined;
     this.usualCap = dailyCharacters(settings);
     if (this.db.setting('secret')) return;
-    this.db.setSetting('secret', randomBytes(32).toString('hex'));
+    this.renewSecret();
     if (teamId === OWNER_TEAM)
       this.db.run('INSERT INTO members VALUES (?1, ?1, NULL, ?2)', OWNER, JSON.stringify(ALL_RIGHTS));
+  }
+
+  renewSecret(): void {
+    this.db.setSetting('secret', randomBytes(32).toString('hex'));
   }
 }

@@ -30,8 +30,7 @@ export const addMember = async (admin, name, role) =>
 export const addKey = async (maker, rights) => ({ ...maker, ...(await api(maker, 'POST', '/team/keys', rights)) });
 
 /** A new team with these projects, and its admin's connection. */
-export async function createTeam(projects = ['shop'], server = inject('server')) {
-  const teamId = newProjectId();
+export async function createTeam(projects = ['shop'], server = inject('server'), teamId = newProjectId()) {
   const admin = await accept(await api(server, 'POST', '/teams', { id: teamId, admin: { name: 'admin' } }));
   for (const id of projects) await (await openProject(id, admin)).import(APP);
   return { ...admin, teamId };

@@ -1,4 +1,5 @@
 // The commands that say who may do what: login, keys, members and teams.
+
 import { type Command, Option } from 'commander';
 import type { Invitation } from '../../http/team.ts';
 import type { KeyInfo } from '../../team/keys.ts';
@@ -7,6 +8,7 @@ import { describeRights } from '../../team/rights.ts';
 import { currentConnection, sendJson } from '../connection.ts';
 import { counted, type Outcome, table } from '../output.ts';
 import { login, logout } from './login.ts';
+import { deleteNamed } from './projects.ts';
 
 type Reporter = (work: () => Promise<Outcome>) => Promise<void>;
 
@@ -150,7 +152,7 @@ export function addAccessCommands(program: Command, report: Reporter): void {
 
   const teams = program
     .command('teams')
-    .description("for the server's owner: create and list teams, which share nothing");
+    .description("for the server's owner: create, list and delete teams, which share nothing");
   teams
     .command('create')
     .description('create a team, and invite its first admin')
@@ -161,4 +163,10 @@ export function addAccessCommands(program: Command, report: Reporter): void {
     .command('list', { isDefault: true })
     .description('list the teams')
     .action(() => call<string[]>('GET', '/teams', undefined, (list) => ({ data: { teams: list }, lines: list })));
+  teams
+    .command('delete')
+    .description('delete a team with its members, keys and projects, for good')
+    .argument('<id>')
+    .option('-y, --yes', 'do not ask first')
+    .action((id, options) => report(() => deleteNamed('team', id, options)));
 }

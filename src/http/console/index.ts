@@ -1,4 +1,5 @@
 // The console: pages for people, on the operations that the tools use.
+import { deletionHandlers } from './deletion.ts';
 import { documentHandlers } from './documents.ts';
 import { glossaryHandlers } from './glossaries.ts';
 import { historyHandlers } from './history.ts';
@@ -16,6 +17,7 @@ import { usageHandlers } from './usage.ts';
 export const consoleHandlers = {
   ...projectsHandlers,
   ...overviewHandlers,
+  ...deletionHandlers,
   ...translateHandlers,
   ...reviewPageHandlers,
   ...reviewEditHandlers,

@@ -16,6 +16,7 @@ import { projectUrl, reviewLinks, withQuery } from '../views/urls.ts';
 import { done, field, mayUse, projectIdOf, runTool } from './calls.ts';
 import { languageInput, languageList } from './choices.ts';
 import { card, dialog, labelled } from './controls.ts';
+import { deletionCard } from './deletion.ts';
 import { revisionList } from './history.ts';
 import { connectorCard, importDialog, translateButton } from './projects.ts';
 import { projectPage } from './shell.ts';
@@ -103,7 +104,7 @@ export const overviewHandlers = {
       html`<div class="columns"><div class="stack">${coverageCard(c, summary)}
           <div class="stack" id="activity" data-region ${liveWhile(tasks)}>
             ${tasks.length > 0 && card('Machine translation', taskList(c, tasks))}${revisions.length > 0 && changes}</div></div>
-        <div class="stack">${connector}${contextCard(summary)}${filesCard(summary)}${branchesCard(summary.workspaces)}</div></div>${languageList()}`,
+        <div class="stack">${connector}${contextCard(summary)}${filesCard(summary)}${branchesCard(summary.workspaces)}${deletionCard(c, projectId)}</div></div>${languageList()}`,
     );
   },
   'GET /projects/:project/export': async (c) =>

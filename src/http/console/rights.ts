@@ -10,7 +10,7 @@ import { card, chips } from './controls.ts';
 
 export const rightsCells = ({ scopes, projects }: Rights): Content[] => [
   html`<div class="badges">${scopes.map((scope) => badge(scope))}</div>`,
-  projects?.join(', ') ?? 'All',
+  projects ? projects.join(', ') || 'None' : 'All',
 ];
 
 /** Only what the caller has can be given. */

@@ -1,0 +1,128 @@
+// The team's list of projects, and deleting them. One transaction takes a project off the list and notes it in
+// `deletions`. Its data goes afterwards, and the alarm sees to that if the server stops half way.
+import { McpInputError } from '../errors.ts';
+import { log, logError } from '../log.ts';
+import { asJson, IN_LIST } from '../project/database.ts';
+import { baseProject, deletedProject, isWorkspace } from '../project/ids.ts';
+import { DEFAULT_PROJECT, OWNER_TEAM } from './rights.ts';
+import type { TeamStore } from './store.ts';
+
+const RETRY_MS = 5000;
+/** A finished deletion is remembered for longer than any request lasts. */
+const REMEMBERED_MS = 24 * 60 * 60 * 1000;
+
+export interface Deleted {
+  deleted: string[];
+  /** The names of the keys that were for this project alone. */
+  revokedKeys: string[];
+  /** False if storage failed. The server goes on trying. */
+  isErased: boolean;
+}
+
+export const listProjects = ({ db }: TeamStore): string[] => db.tuples<[string]>('SELECT id FROM projects').flat();
+
+export const hasProject = (store: TeamStore, id: string): boolean => listProjects(store).includes(id);
+
+/** `admitted` is when the caller was let in. A write from before a deletion must not bring the project back. */
+export function addProject({ db }: TeamStore, { id, admitted }: { id: string; admitted: number }): void {
+  const ids = asJson([baseProject(id), id]);
+  if (db.first(`SELECT 1 FROM deletions WHERE id ${IN_LIST} AND time >= ?`, ids, admitted)) throw deletedProject();
+  db.run('INSERT OR IGNORE INTO projects SELECT value FROM json_each(?)', ids);
+}
+
+function unlist({ db }: TeamStore, ids: readonly string[]): void {
+  db.run('DELETE FROM deletions WHERE is_done AND time < ?', Date.now() - REMEMBERED_MS);
+  db.run(`DELETE FROM projects WHERE id ${IN_LIST}`, asJson(ids));
+  db.run('INSERT OR REPLACE INTO deletions SELECT value, ?, 0 FROM json_each(?)', Date.now(), asJson(ids));
+}
+
+/** Whoever makes a project of this name next does not inherit its people. Gives the keys that are left with nothing. */
+function dropRights({ db }: TeamStore, id: string): string[] {
+  const names = `EXISTS (SELECT 1 FROM json_each(rights, '$.projects') WHERE value = ?1)`;
+  const others = `SELECT json_group_array(value) FROM json_each(rights, '$.projects') WHERE value != ?1`;
+  for (const table of ['members', 'keys'])
+    db.run(`UPDATE ${table} SET rights = json_set(rights, '$.projects', json((${others}))) WHERE ${names}`, id);
+  return db.tuples<[string]>(`DELETE FROM keys WHERE rights->'projects' = '[]' RETURNING name`).flat();
+}
+
+const unfinished = ({ db }: TeamStore): [id: string, time: number][] =>
+  db.tuples('SELECT id, time FROM deletions WHERE NOT is_done');
+
+async function erase(store: TeamStore, id: string, time: number): Promise<void> {
+  await store.host.erase(id, time);
+  store.db.transaction(() => {
+    store.db.run('UPDATE deletions SET is_done = 1 WHERE id = ? AND time = ?', id, time);
+    if (id === DEFAULT_PROJECT) store.db.run('INSERT OR IGNORE INTO projects VALUES (?)', id);
+  });
+  log('info', 'project.deleted', {
+    team: store.teamId,
+    project: baseProject(id),
+    kind: isWorkspace(id) ? 'workspace' : 'project',
+  });
+}
+
+/**
+ * Of a project and its workspaces, or of all. A name is not used again before this returns. Each is erased by one
+ * call at a time, since a second could delete what a new project has stored by then.
+ */
+export async function finishDeleting(store: TeamStore, projectId?: string): Promise<void> {
+  for (;;) {
+    const [id, time = 0] =
+      unfinished(store).find(([each]) => !projectId || baseProject(each) === baseProject(projectId)) ?? [];
+    if (!id) return;
+    const { erasing } = store;
+    if (!erasing.has(id))
+      erasing.set(
+        id,
+        erase(store, id, time).finally(() => erasing.delete(id)),
+      );
+    await erasing.get(id);
+  }
+}
+
+/** What the alarm does. It gives up on nothing, and waits longer the longer storage fails. */
+export async function resumeDeleting(store: TeamStore): Promise<void> {
+  const oldest = Math.min(...unfinished(store).map(([, time]) => time));
+  if (!Number.isFinite(oldest)) return;
+  await store.host.wakeIn(Math.min(Math.max(RETRY_MS, Date.now() - oldest), REMEMBERED_MS));
+  await finishDeleting(store).catch(logError);
+}
+
+/** `mark` runs in one transaction, once the alarm is set. */
+async function deleting(
+  store: TeamStore,
+  id: string | undefined,
+  mark: () => Omit<Deleted, 'isErased'>,
+): Promise<Deleted> {
+  await store.host.wakeIn(RETRY_MS);
+  const marked = store.db.transaction(mark);
+  await finishDeleting(store, id).catch(logError);
+  return { ...marked, isErased: !unfinished(store).some(([each]) => marked.deleted.includes(each)) };
+}
+
+/** A project takes its workspaces with it. `default` is only emptied. */
+export const deleteProject = (store: TeamStore, id: string): Promise<Deleted> =>
+  deleting(store, id, () => {
+    const deleted = listProjects(store).filter((each) => each === id || baseProject(each) === id);
+    unlist(store, deleted);
+    return { deleted, revokedKeys: isWorkspace(id) || id === DEFAULT_PROJECT ? [] : dropRights(store, id) };
+  });
+
+/** For an object that asks to go: an idle workspace, or what was staged for a project that never came to be. */
+export async function discardProject(store: TeamStore, id: string): Promise<void> {
+  await store.host.wakeIn(0);
+  if (isWorkspace(id) || !hasProject(store, id)) store.db.transaction(() => unlist(store, [id]));
+}
+
+/** What remains can be founded again, and is then a new team. */
+export function deleteTeam(store: TeamStore): Promise<Deleted> {
+  if (store.teamId === OWNER_TEAM) throw new McpInputError("The owner's team cannot be deleted.");
+  return deleting(store, undefined, () => {
+    const deleted = listProjects(store);
+    unlist(store, deleted);
+    for (const table of ['members', 'keys', 'invitations', 'spending']) store.db.run(`DELETE FROM ${table}`);
+    store.db.run("DELETE FROM settings WHERE name != 'schema'");
+    store.renewSecret();
+    return { deleted, revokedKeys: [] };
+  });
+}
