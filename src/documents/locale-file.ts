@@ -7,11 +7,12 @@ import { rootLanguage } from '../formats/yaml/index.ts';
 import { assertLocaleFileSize } from '../limits.ts';
 import { baseLanguage, findLanguage } from '../message/languages.ts';
 import { type Message, textsOf } from '../message/message.ts';
-import { Bundle, type Key } from '../repo/bundle.ts';
+import { Bundle } from '../repo/bundle.ts';
 import { type Channel, emptyConfig } from '../repo/config.ts';
 import { writeTranslations } from '../repo/edit-translations.ts';
 import { type Files, located, toTextFile } from '../repo/files.ts';
 import { Layout, type SourcePlace } from '../repo/layout.ts';
+import { type Key } from '../repo/parsed-source.ts';
 import type { DocumentFormat, DocumentOptions, OpenDocument, Remark } from './document.ts';
 import { baseNameOf, extensionOf } from './names.ts';
 

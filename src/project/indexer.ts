@@ -1,12 +1,13 @@
 // Brings the tables of keys, translations and counts in line with a draft's files. Only rows that differ are written.
 import { lineFinder } from '../formats/shared/text-file.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
-import type { Bundle, Key, State } from '../repo/bundle.ts';
+import { type Bundle, type State } from '../repo/bundle.ts';
+import { type Key } from '../repo/parsed-source.ts';
 import { checksum, type Origin } from '../repo/stamps.ts';
 import { type Database, jsonColumns } from './database.ts';
 import { REMEMBER_KEYS } from './memory.ts';
 import { messageColumns } from './rows.ts';
-import { Staging } from './staging.ts';
+import { Staging, type Value } from './staging.ts';
 
 const LISTED = 'IN (SELECT value->>0 FROM jsonb_each(?))';
 const PUT_SOURCE = `INSERT OR REPLACE INTO sources SELECT ${jsonColumns(6)} FROM jsonb_each(?)`;
@@ -36,8 +37,6 @@ export interface IndexOptions {
 /** One source file's place in the index. */
 interface Indexed {
   id: number;
-  /** Empty where only a language is indexed, which needs few of them. */
-  guids: Map<Key, number>;
   /** Keys whose translations need checking again although they have not changed themselves. */
   changed: Set<Key>;
 }
@@ -75,11 +74,7 @@ export class Indexer {
   /** Indexes the given languages of a source file or, given none, its keys and every language. */
   async index(bundle: Bundle, only: ReadonlySet<string> | undefined): Promise<void> {
     const id = this.#sourceId(bundle.place.path) || this.#nextSourceId++;
-    const indexed: Indexed = {
-      id,
-      guids: new Map(),
-      changed: new Set(),
-    };
+    const indexed: Indexed = { id, changed: new Set() };
     if (!only) this.#indexKeys(bundle, indexed);
     const known = only ?? this.#db.tuples<[string]>('SELECT lang FROM counts WHERE source_id = ?', id).flat();
     for (const lang of new Set([...known, ...(only ? [] : bundle.languages)]))
@@ -87,7 +82,7 @@ export class Indexer {
     this.#assertLimits();
   }
 
-  #indexKeys(bundle: Bundle, { id, guids, changed }: Indexed): void {
+  #indexKeys(bundle: Bundle, { id, changed }: Indexed): void {
     const rows = this.#db.tuples<[number, number, string, string]>(
       'SELECT guid, position, checksum, version FROM keys WHERE source_id = ?',
       id,
@@ -99,7 +94,6 @@ export class Indexer {
     let position = 0;
     for (const key of bundle.keys.values()) {
       const guid = bundle.guidOf(key);
-      guids.set(key, guid);
       const [, oldPosition, oldChecksum, oldVersion] = stored.get(guid) ?? [];
       stored.delete(guid);
       position++;
@@ -123,13 +117,13 @@ export class Indexer {
     }
     const removed = [...stored.keys()].map((guid) => [guid]);
     for (const guid of stored.keys()) this.removedKeys.push(guid);
-    this.#addedKeys += guids.size - rows.length;
+    this.#addedKeys += bundle.keys.size - rows.length;
     this.staging.add(REMEMBER_KEYS, [this.#options.revision], [...removed, ...reworded]);
     this.staging.add(DROP_KEYS, [], removed);
     this.staging.add(PUT_KEYS, [], put);
     this.staging.add(MOVE_KEYS, [], moved);
 
-    const open = [...guids.keys()].filter(({ locked }) => !locked);
+    const open = [...bundle.keys.values()].filter(({ locked }) => !locked);
     const lineAt = lineFinder(bundle.file.text);
     const skipped = bundle.source.skipped
       .slice(0, SKIPS_KEPT)
@@ -139,7 +133,7 @@ export class Indexer {
     this.staging.add(PUT_SOURCE, [], [source]);
   }
 
-  async #indexLanguage(bundle: Bundle, { id, guids, changed }: Indexed, lang: string): Promise<void> {
+  async #indexLanguage(bundle: Bundle, { id, changed }: Indexed, lang: string): Promise<void> {
     const exists = bundle.languages.includes(lang);
     const target = await bundle.target(lang, this.#options.outsider);
     if (!exists) target.translations.clear();
@@ -159,10 +153,10 @@ export class Indexer {
     );
     const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
     const origins = new Map<Origin, number>();
-    const put = [];
+    const put: [guid: number, ...Value[]][] = [];
     for (const stamped of target.translations.values()) {
       const { key, translation, stamp } = stamped;
-      const guid = guids.get(key) ?? bundle.guidOf(key);
+      const guid = bundle.guidOf(key);
       const [, oldState, oldVersion] = stored.get(guid) ?? [];
       stored.delete(guid);
       const marks = `${translation.isUnused ? '!' : ''}${translation.needsReview ? '?' : ''}`;
@@ -194,6 +188,8 @@ export class Indexer {
       [id, lang],
       Array.from(stored.keys(), (guid) => [guid]),
     );
+    // In the table's own order, SQLite fills one page after another.
+    put.sort((a, b) => a[0] - b[0]);
     this.staging.add(PUT_TRANSLATIONS, [id, lang, this.#options.revision], put);
     if (exists)
       this.staging.add(

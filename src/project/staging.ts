@@ -1,12 +1,19 @@
-import { inBatches } from '../repo/sync-protocol.ts';
 import type { Database } from './database.ts';
 
-type Value = string | number | null;
+export type Value = string | number | null;
 type Step = [statement: string, parameters: string, rows: string];
 
 /** A value may hold 2 MB on Cloudflare, and a character can take several bytes of JSON. */
 const CHUNK_CHARACTERS = 300_000;
+const CHUNK_ROWS = 1000;
 const HELD_CHARACTERS = 2_000_000;
+
+function* chunksOf(rows: readonly Value[][]): Generator<string> {
+  const json = rows.length <= CHUNK_ROWS ? JSON.stringify(rows) : undefined;
+  if (json && (json.length <= CHUNK_CHARACTERS || rows.length === 1)) return yield json;
+  yield* chunksOf(rows.slice(0, rows.length >> 1));
+  yield* chunksOf(rows.slice(rows.length >> 1));
+}
 
 /**
  * Index changes that wait for their commit. They are gathered across many awaits and then run in one transaction.
@@ -24,10 +31,8 @@ export class Staging {
 
   /** `statement` takes `parameters`, then a JSON array of `rows`. It does not run if there are none. */
   add(statement: string, parameters: Value[], rows: readonly Value[][]): void {
-    const sizeOf = (row: Value[]): number =>
-      row.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 8) + 3, 0);
-    for (const chunk of inBatches(rows, sizeOf, CHUNK_CHARACTERS)) {
-      const json = JSON.stringify(chunk);
+    if (rows.length === 0) return;
+    for (const json of chunksOf(rows)) {
       this.#steps.push([statement, JSON.stringify(parameters), json]);
       this.#characters += json.length;
       if (this.#characters > HELD_CHARACTERS) this.#spill();

@@ -1,7 +1,7 @@
 // Where the app's code uses each key, as the last push found it. It is no part of any revision.
 import * as z from 'zod';
 import { decodeCursor, encodeCursor, type PageRequest, roomBeside, shortList, takePage } from '../paging.ts';
-import { showGuid } from '../repo/bundle.ts';
+import { showGuid } from '../repo/guid.ts';
 import { CONFIG_PATH } from '../repo/paths.ts';
 import type { KeyUsage, UsageRequest } from '../repo/sync-protocol.ts';
 import { asJson, IN_LIST } from './database.ts';

@@ -1,35 +1,19 @@
-import { hash } from 'node:crypto';
 import type { Problem } from '../checks/check.ts';
 import { checkShape, checkTranslation, isError } from '../checks/index.ts';
-import {
-  type Entry,
-  LimitError,
-  type Note,
-  type SourceFile,
-  type TargetRules,
-  type Translation,
-} from '../formats/format.ts';
+import type { Entry, Note, SourceFile, TargetRules, Translation } from '../formats/format.ts';
 import { type TextFile, utf8File } from '../formats/shared/text-file.ts';
-import { assertFileHolds, LIMITS } from '../limits.ts';
-import { isEmpty, type Message, textsOf } from '../message/message.ts';
+import { isEmpty } from '../message/message.ts';
 import type { Syntax } from '../message/pattern.ts';
 import { SourceMessage } from '../message/source-message.ts';
 import type { Config } from './config.ts';
 import { type Files, located, readTextFile, writeTextFile } from './files.ts';
 import type { Layout, SourcePlace } from './layout.ts';
-import { parseNotes } from './notes.ts';
-import { nameMatcher, notesPath, stampsPath } from './paths.ts';
+import { assertSize, type Key, type ParsedSource, parseSource } from './parsed-source.ts';
+import { notesPath, stampsPath } from './paths.ts';
 import { checksum, joinLines, type Origin, parseStamps, type Stamp, stampLine } from './stamps.ts';
 
 export const STATES = ['missing', 'translated', 'stale', 'invalid'] as const;
 export type State = (typeof STATES)[number];
-
-/** An entry with the project's notes and locks applied. */
-export interface Key extends Entry {
-  locked: boolean;
-  sourceChecksum: string;
-  descriptionChecksum: string;
-}
 
 export interface Stamped {
   key: Key;
@@ -50,13 +34,6 @@ export interface Target {
   orphanStamps: string[];
 }
 
-/** Each language needs the parsed source again, but a very large file cannot afford to keep them all. */
-const ANALYSED_KEPT = 5000;
-
-export const showGuid = (guid: number): string => guid.toString(16).padStart(13, '0');
-export const readGuid = (text: string): number | undefined =>
-  /^[\da-f]{13}$/.test(text) ? Number.parseInt(text, 16) : undefined;
-
 /** The problems of a translation that a file already holds. */
 export function problemsOf(
   source: SourceMessage,
@@ -70,13 +47,6 @@ export function problemsOf(
   return checkTranslation(source, message, { lang, sourceLang, doNotTranslate, isNew: false, errorsOnly });
 }
 
-function assertSize(message: Message, offset: number, description = ''): void {
-  const length = typeof message === 'string' ? message.length : textsOf(message).join('').length;
-  if (length + description.length > LIMITS.messageCharacters) {
-    throw new LimitError('This message', `${LIMITS.messageCharacters} characters`, offset);
-  }
-}
-
 /** One source file with its notes, its translations and their stamps. */
 export class Bundle {
   readonly files: Files;
@@ -85,10 +55,10 @@ export class Bundle {
   readonly file: TextFile;
   readonly source: SourceFile;
   readonly syntax: Syntax;
-  readonly notes: Map<string, Note>;
+  readonly notes: ReadonlyMap<string, Note>;
   /** By entry id, in the file's order. */
-  readonly keys: Map<string, Key>;
-  readonly #analysed = new Map<Key, SourceMessage>();
+  readonly keys: ReadonlyMap<string, Key>;
+  readonly parsed: ParsedSource;
 
   static async open(files: Files, layout: Layout, place: SourcePlace): Promise<Bundle> {
     const [file, notes] = await Promise.all([
@@ -99,92 +69,22 @@ export class Bundle {
   }
 
   constructor(files: Files, layout: Layout, place: SourcePlace, file: TextFile, notesText: string) {
-    const { format, channel } = place.set;
-    const options = { ...channel.options, ownLang: place.ownLang };
     this.files = files;
     this.layout = layout;
     this.place = place;
-    this.file = file;
-    this.syntax = format.syntax(options);
-    this.source = located(place.path, file.text, () => format.parse(file.text, layout.config.sourceLang, options));
-    this.notes = located(notesPath(place.path), notesText, () => parseNotes(notesText));
-    located(place.path, file.text, () => assertFileHolds(this.source.entries.length, 'keys'));
-    const { lockedKeys, waivedChecks = {} } = layout.config;
-    const isLocked = this.#keyTest(lockedKeys);
-    const waivers = Object.entries(waivedChecks).map(([code, names]) => ({ code, applies: this.#keyTest(names) }));
-    const toKey = (entry: Entry): Key =>
-      this.#toKey(
-        entry,
-        isLocked(entry),
-        waivers.filter(({ applies }) => applies(entry)).map(({ code }) => code),
-      );
-    this.keys = located(
-      place.path,
-      file.text,
-      () => new Map(this.source.entries.map((entry) => [entry.id, toKey(entry)])),
-    );
+    this.parsed = parseSource(files, layout, place, file, notesText);
+    ({ file: this.file, source: this.source, syntax: this.syntax, notes: this.notes, keys: this.keys } = this.parsed);
   }
 
-  /** Whether the settings mean an entry by one of these names. */
-  #keyTest(patterns: readonly string[]): (entry: Entry) => boolean {
-    if (patterns.length === 0) return () => false;
-    const matches = nameMatcher(patterns);
-    const hasGuids = patterns.some((pattern) => readGuid(pattern) !== undefined);
-    return (entry) => {
-      const names = [entry.name, ...(entry.group ? [entry.name.replace(/\[.*$/, '')] : [])];
-      return (
-        names.some((name) => matches(name) || matches(`${this.place.name}:${name}`)) ||
-        (hasGuids && matches(showGuid(this.guidOf(entry))))
-      );
-    };
-  }
+  guidOf = (entry: Entry): number => this.parsed.guidOf(entry);
 
-  #toKey(entry: Entry, isLocked: boolean, waived: string[]): Key {
-    const { id, name, message, offset, group } = entry;
-    const note = this.notes.get(id);
-    const description = note?.description || entry.description || undefined;
-    assertSize(message, offset, description);
-    return {
-      id,
-      name,
-      message,
-      offset,
-      group,
-      description,
-      rules:
-        note?.maxLength || waived.length > 0
-          ? {
-              ...entry.rules,
-              ...(note?.maxLength && { maxLength: note.maxLength }),
-              ...(waived.length > 0 && { waived }),
-            }
-          : entry.rules,
-      locked: entry.locked || isEmpty(message) || isLocked,
-      sourceChecksum: checksum(message),
-      descriptionChecksum: checksum(description),
-    };
-  }
-
-  /** 52 bits of a hash of the key's identity: the same on every branch and server, and exact in a JavaScript number. */
-  guidOf({ id }: Entry): number {
-    const identity = JSON.stringify([this.place.set.channelId, this.place.path, id]);
-    return Number.parseInt(hash('sha256', identity, 'hex').slice(0, 13), 16);
-  }
+  analyse = (key: Key): SourceMessage => this.parsed.analyse(key);
 
   /** The languages that have a file, or a place in a multilingual one. */
   get languages(): string[] {
     return (this.source.languages ?? [...this.place.targets.keys()]).filter(
       (lang) => lang !== this.layout.config.sourceLang,
     );
-  }
-
-  analyse(key: Key): SourceMessage {
-    let source = this.#analysed.get(key);
-    if (!source) {
-      source = new SourceMessage(key.message, key.rules, this.syntax);
-      if (this.#analysed.size < ANALYSED_KEPT) this.#analysed.set(key, source);
-    }
-    return source;
   }
 
   /** A text that no stamp matches was written outside Wordferry. It counts as current, with the origin `outsider`. */
@@ -199,7 +99,7 @@ export class Bundle {
     const origin = outsider ?? (stampsFile ? 'person' : 'imported');
     const translations = new Map<string, Stamped>();
     located(path, file?.text ?? '', () => {
-      for (const [id, translation] of file ? this.source.read(file.text, lang) : []) {
+      for (const [id, translation] of file ? this.parsed.read(file.text, lang) : []) {
         const key = this.keys.get(id);
         if (!key || isEmpty(translation.message)) continue;
         assertSize(translation.message, translation.offset);

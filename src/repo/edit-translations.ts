@@ -27,10 +27,10 @@ function verify(
   target: Target,
   bytes: Uint8Array,
   messages: ReadonlyMap<string, Message>,
-): Map<string, Translation> {
-  let reread: Map<string, Translation>;
+): ReadonlyMap<string, Translation> {
+  let reread: ReadonlyMap<string, Translation>;
   try {
-    reread = bundle.source.read(decodeFile(bytes, bundle.place.set.format.charset).text, target.lang);
+    reread = bundle.parsed.read(decodeFile(bytes, bundle.place.set.format.charset).text, target.lang);
   } catch (error) {
     throw error instanceof FormatError ? unverified(target.path, error.message) : error;
   }

@@ -4,10 +4,11 @@ import type { Format, NewKey } from '../formats/format.ts';
 import { type Block, editBlock, type Member } from '../formats/shared/blocks.ts';
 import { applySplices, lineEndOf } from '../formats/shared/splices.ts';
 import { type Forms, sameMessage } from '../message/message.ts';
-import { Bundle, type Key } from './bundle.ts';
+import { Bundle } from './bundle.ts';
 import { annotate, assertSound, placeForMessage, reopen, rewrite } from './edit-source.ts';
 import { unverified } from './edit-translations.ts';
 import { writeTextFile } from './files.ts';
+import { type Key } from './parsed-source.ts';
 
 interface Found {
   block: Block;

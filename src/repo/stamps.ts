@@ -14,20 +14,22 @@ export interface Stamp {
   origin: Origin;
 }
 
+const FOUR_DIGITS = 36 ** 4;
+
 /** Only ever compared with the same key's earlier checksum, so 32 bits are plenty. */
-export const checksum = (message: Message | undefined): string =>
-  message ? crc32(serializeMessage(message)).toString(36) : '0';
+export function checksum(message: Message | undefined): string {
+  const sum = message ? crc32(serializeMessage(message)) : 0;
+  // `sum.toString(36)`, which V8 is slow at past 31 bits.
+  const [high, low] = [Math.floor(sum / FOUR_DIGITS) | 0, (sum % FOUR_DIGITS) | 0];
+  return high > 0 ? high.toString(36) + low.toString(36).padStart(4, '0') : low.toString(36);
+}
 
 export const stampLine = (id: string, { source, description, text, origin }: Stamp): string =>
   `${id}\t${source}\t${description}\t${text}\t${origin}`;
 
 export const linesOf = (text: string): string[] => text.split(/\r?\n/).filter(Boolean);
 
-export const joinLines = (lines: Iterable<string>): string =>
-  [...lines]
-    .sort()
-    .map((line) => `${line}\n`)
-    .join('');
+export const joinLines = (lines: Iterable<string>): string => [...[...lines].sort(), ''].join('\n');
 
 /** A merge can leave several stamps for one key; the one that matches the translation counts. */
 export function parseStamps(text: string): Map<string, Stamp[]> {

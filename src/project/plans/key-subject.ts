@@ -1,7 +1,8 @@
 import { listSome, McpToolError } from '../../errors.ts';
 import { sameMessage } from '../../message/message.ts';
-import { Bundle, readGuid, type State, showGuid } from '../../repo/bundle.ts';
+import { Bundle, type State } from '../../repo/bundle.ts';
 import { writeTranslations } from '../../repo/edit-translations.ts';
+import { readGuid, showGuid } from '../../repo/guid.ts';
 import type { Draft } from '../draft.ts';
 import { earlierSource } from '../memory.ts';
 import { errorsOf } from '../read.ts';

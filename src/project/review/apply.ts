@@ -5,7 +5,7 @@ import { listSome } from '../../errors.ts';
 import { type Message, mapMessage, sameMessage, textsOf } from '../../message/message.ts';
 import type { Pattern } from '../../message/pattern.ts';
 import { SourceMessage } from '../../message/source-message.ts';
-import { readGuid } from '../../repo/bundle.ts';
+import { readGuid } from '../../repo/guid.ts';
 import { syntaxOf } from '../../translate/text-syntaxes.ts';
 import { commit } from '../commit.ts';
 import { consult } from '../knowledge.ts';

@@ -1,5 +1,5 @@
 // For the kinds of task whose results stay in their rows of work.
-import { showGuid } from '../../repo/bundle.ts';
+import { showGuid } from '../../repo/guid.ts';
 import { isSuccess } from '../../translate/batch.ts';
 import type { Store } from '../store.ts';
 import type { TaskKind, TaskUnit } from './kind.ts';

@@ -1,4 +1,4 @@
-import { showGuid } from '../../repo/bundle.ts';
+import { showGuid } from '../../repo/guid.ts';
 import { earlierSource } from '../memory.ts';
 import { keyNamer, type Unit, unitsByGuid } from '../units.ts';
 import { usageOf } from '../usage.ts';

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../limits.ts';
 import { roomBeside } from '../../paging.ts';
-import { readGuid } from '../../repo/bundle.ts';
+import { readGuid } from '../../repo/guid.ts';
 import { asJson, IN_LIST } from '../database.ts';
 import { consult } from '../knowledge.ts';
 import { assertSourceLang } from '../query/source-query.ts';
