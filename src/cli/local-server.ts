@@ -102,7 +102,9 @@ export async function startLocalServer({
     convertV4MiniflareOptions({
       name: config.name,
       host: '127.0.0.1',
-      port,
+      port: 0,
+      // Past Miniflare's own entry, which would compress each answer, and costs a fifth of a read.
+      unsafeDirectSockets: [{ host: '127.0.0.1', port }],
       cf: false,
       inspectorPort,
       handleStructuredLogs: log.write,
@@ -134,7 +136,7 @@ export async function startLocalServer({
       r2Buckets: Object.fromEntries(config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name])),
     }),
   );
-  const url = await miniflare.ready.catch(async (error: Error) => {
+  const url = await miniflare.unsafeGetDirectURL().catch(async (error: Error) => {
     await miniflare.dispose().catch(() => undefined);
     throw /in use/i.test(error.message)
       ? notConfigured(`Port ${port} is in use.`, 'Choose another with --port.')
