@@ -146,7 +146,7 @@ test.each([
   expect(engines.requests[1].time - engines.requests[0].time).toBeGreaterThanOrEqual(pause - 20);
 });
 
-test('the variant that an endpoint accepts is learned by one request, and kept across projects and restarts', async () => {
+test('the variant that an endpoint accepts is learned by the first batches, and kept across projects and restarts', async () => {
   const { engines } = world;
   engines.answer = (request) =>
     request.body.response_format
@@ -155,7 +155,9 @@ test('the variant that an endpoint accepts is learned by one request, and kept a
   const formats = () => engines.requests.splice(0).map(({ body }) => body.response_format?.type);
   const model = 'compatible:plain';
   await (await world.app(sentences(300))).call('translate', { model });
-  expect(formats()).toEqual(['json_schema', 'json_object', undefined, undefined, undefined]);
+  const sent = formats();
+  expect(sent.filter((format) => !format)).toHaveLength(3);
+  expect(new Set(sent)).toEqual(new Set(['json_schema', 'json_object', undefined]));
 
   await world.server.stop();
   world.server = await world.start();

@@ -49,8 +49,8 @@ class Dispatcher {
   readonly #store: Store;
   readonly #leases = new Map<number, Lease>();
   readonly #running = new Map<string, Running>();
-  /** By endpoint: its request variant or, until that is known, when the first request went out. */
-  readonly #variants = new Map<string, string | number>();
+  /** The request variant that each endpoint is known to accept. */
+  readonly #variants = new Map<string, string>();
   #listeners: (() => void)[] = [];
   #pumping: 'no' | 'yes' | 'again' = 'no';
 
@@ -200,12 +200,8 @@ class Dispatcher {
     ).length;
     if ('lanes' in own)
       return out < Math.min(own.lanes(task), Number(host.settings.WORDFERRY_CONCURRENCY) || Number.POSITIVE_INFINITY);
-    const { kind, concurrency, variants } = providerOf(this.#store, task);
-    if (kind === 'offline') return out < concurrency;
-    // One request finds out what the endpoint accepts, and not every batch for itself.
-    const known = variants && this.#variants.get(this.#endpointOf(task));
-    const isProbing = typeof known === 'number' && out > 0 && Date.now() - known < WATCH_MS;
-    return !isProbing && out < (Number(host.settings.WORDFERRY_CONCURRENCY) || concurrency);
+    const { kind, concurrency } = providerOf(this.#store, task);
+    return out < ((kind !== 'offline' && Number(host.settings.WORDFERRY_CONCURRENCY)) || concurrency);
   }
 
   #lend(task: Task, work: Work): void {
@@ -235,7 +231,8 @@ class Dispatcher {
     const { host } = store;
     const { kind, variants } = providerOf(store, task);
     const endpoint = this.#endpointOf(task);
-    const variant = variants && (await this.#variantOf(endpoint));
+    const variant = variants && (this.#variants.get(endpoint) ?? (await host.variant(endpoint)));
+    if (variant && !this.#variants.has(endpoint)) this.#variants.set(endpoint, variant);
     if (kind === 'offline' && task.counts.total > work.items.length) await takeBreath();
     const prepared = await prepareBatch(store, task, work.lang, work.items);
     const batch = { ...prepared.batch, variant };
@@ -246,17 +243,6 @@ class Dispatcher {
     if (!outcome.variant || outcome.variant === this.#variants.get(endpoint)) return;
     this.#variants.set(endpoint, outcome.variant);
     await host.variant(endpoint, outcome.variant);
-  }
-
-  async #variantOf(endpoint: string): Promise<string | undefined> {
-    if (!this.#variants.has(endpoint)) {
-      this.#variants.set(endpoint, Date.now());
-      const stored = await this.#store.host.variant(endpoint);
-      if (stored) this.#variants.set(endpoint, stored);
-      this.pump();
-    }
-    const known = this.#variants.get(endpoint);
-    return typeof known === 'string' ? known : undefined;
   }
 
   /** A provider that is down would otherwise be tried with every batch. */
