@@ -50,6 +50,7 @@ export class Indexer {
   #nextSourceId: number;
   #addedKeys = 0;
   #addedTranslations = 0;
+  #stored: { keys: number; translations: number } | undefined;
 
   constructor(db: Database, options: IndexOptions) {
     this.#db = db;
@@ -212,20 +213,15 @@ export class Indexer {
   }
 
   #assertLimits(): void {
-    if (
-      this.#addedKeys > 0 &&
-      this.#addedKeys + this.#db.number('SELECT sum(key_count) FROM sources') > LIMITS.projectKeys
-    ) {
-      throw tooLarge('The project', `${LIMITS.projectKeys} keys`, 'Split its channels over several projects.');
-    }
-    const stored =
-      this.#addedTranslations > 0 ? this.#db.number('SELECT sum(translated + stale + invalid) FROM counts') : 0;
-    if (stored + this.#addedTranslations > LIMITS.projectTranslations) {
-      throw tooLarge(
-        'The project',
-        `${LIMITS.projectTranslations} translations`,
-        'Split its channels over several projects.',
-      );
-    }
+    if (this.#addedKeys <= 0 && this.#addedTranslations <= 0) return;
+    this.#stored ??= {
+      keys: this.#db.number('SELECT sum(key_count) FROM sources'),
+      translations: this.#db.number('SELECT sum(translated + stale + invalid) FROM counts'),
+    };
+    const refusal = (limit: string): Error =>
+      tooLarge('The project', limit, 'Split its channels over several projects.');
+    if (this.#stored.keys + this.#addedKeys > LIMITS.projectKeys) throw refusal(`${LIMITS.projectKeys} keys`);
+    if (this.#stored.translations + this.#addedTranslations > LIMITS.projectTranslations)
+      throw refusal(`${LIMITS.projectTranslations} translations`);
   }
 }

@@ -1,4 +1,5 @@
 // Translation memory: the project's current translations, those whose key was removed or reworded, and imported ones.
+import { LRUCache } from 'lru-cache';
 import { baseLanguage } from '../message/languages.ts';
 import { type Message, sameMessage } from '../message/message.ts';
 import { PSEUDO_LOCALES } from '../providers/pseudo.ts';
@@ -67,14 +68,20 @@ type EntryRow = [
   isCurrent: number,
 ];
 
+const spellings = new LRUCache<string, string[]>({
+  max: 500,
+  memoMethod(lang) {
+    const locale = new Intl.Locale(lang);
+    const { language, script, region, baseName } = locale.maximize();
+    const tags = [locale.minimize().baseName, `${language}-${region}`, `${language}-${script}`, baseName];
+    return tags.filter((tag) => new Intl.Locale(tag).maximize().baseName === baseName);
+  },
+});
+
 /** Memories name `de` as `de-DE`, and the other way round. A tag that the project uses itself is not such a twin. */
 export function twinsOf(store: Store, lang: string): string[] {
-  const locale = new Intl.Locale(lang);
-  const { language, script, region, baseName } = locale.maximize();
-  const full = (tag: string): string => new Intl.Locale(tag).maximize().baseName;
-  const twins = [locale.minimize().baseName, `${language}-${region}`, `${language}-${script}`, baseName];
   const own = store.languages();
-  return [...new Set([lang, ...twins.filter((tag) => full(tag) === baseName && !own.includes(tag))])];
+  return [...new Set([lang, ...spellings.memo(lang).filter((tag) => !own.includes(tag))])];
 }
 
 const trustIn = ({ isCurrent, origin }: MemoryMatch): number =>

@@ -1,4 +1,7 @@
 const BUCKETS = 1 << 16;
+/** A block fills one cache line: where the next is, how much of it is used, and seven postings of a hash and an id. */
+const BLOCK = 16;
+const FIRST_POSTING = 2;
 const PAIRS_PER_TEXT = 14;
 /** A pair of words that more texts have than this tells little, so only the newest of them are looked at. */
 const LONGEST_WALK = 60;
@@ -25,42 +28,53 @@ function wordPairs(text: string): number[] {
  */
 export class TextIndex {
   readonly #heads = new Int32Array(BUCKETS);
-  /** Three numbers a posting: its hash, its text's id, and where the next posting in its bucket is. */
-  #postings = new Int32Array(3 * 4096);
-  #end = 3;
+  #blocks = new Int32Array(BLOCK * 1024);
+  #end = BLOCK;
 
   get bytes(): number {
-    return this.#heads.byteLength + this.#postings.byteLength;
+    return this.#heads.byteLength + this.#blocks.byteLength;
   }
 
   #bucketOf = (hash: number): number => (hash ^ (hash >>> 16)) & (BUCKETS - 1);
 
-  #idsUnder(hash: number, visit: (id: number) => void): void {
-    const postings = this.#postings;
-    let at = this.#heads[this.#bucketOf(hash)] ?? 0;
-    for (let steps = 0; at > 0 && steps < LONGEST_WALK; at = postings[at + 2] ?? 0, steps++)
-      if (postings[at] === hash) visit(postings[at + 1] ?? 0);
+  /** Adds them to `ids`, the newest first. */
+  #collect(hash: number, ids: number[]): number[] {
+    const blocks = this.#blocks;
+    let steps = 0;
+    for (let block = this.#heads[this.#bucketOf(hash)] ?? 0; block > 0; block = blocks[block] ?? 0) {
+      for (let at = block + (blocks[block + 1] ?? 0) - 2; at >= block + FIRST_POSTING; at -= 2) {
+        if (blocks[at] === hash) ids.push(blocks[at + 1] ?? 0);
+        if (++steps === LONGEST_WALK) return ids;
+      }
+    }
+    return ids;
+  }
+
+  #blockWithRoom(bucket: number): number {
+    const head = this.#heads[bucket] ?? 0;
+    if (head > 0 && this.#blocks[head + 1] !== BLOCK) return head;
+    if (this.#end === this.#blocks.length) {
+      const grown = new Int32Array(BLOCK * Math.ceil((1.5 * this.#end) / BLOCK));
+      grown.set(this.#blocks);
+      this.#blocks = grown;
+    }
+    const block = this.#end;
+    this.#blocks[block] = head;
+    this.#blocks[block + 1] = FIRST_POSTING;
+    this.#heads[bucket] = block;
+    this.#end += BLOCK;
+    return block;
   }
 
   /** `id` is a 32-bit checksum of the text. A text that is there already is not added again. */
   add(id: number, text: string): void {
-    let isKnown = false;
-    this.#idsUnder(id | 0, () => {
-      isKnown = true;
-    });
-    if (isKnown) return;
+    if (this.#collect(id | 0, []).length > 0) return;
     for (const hash of [id | 0, ...wordPairs(text)]) {
-      if (this.#end === this.#postings.length) {
-        const grown = new Int32Array(3 * Math.ceil(this.#end / 2));
-        grown.set(this.#postings);
-        this.#postings = grown;
-      }
-      const bucket = this.#bucketOf(hash);
-      this.#postings[this.#end] = hash;
-      this.#postings[this.#end + 1] = id;
-      this.#postings[this.#end + 2] = this.#heads[bucket] ?? 0;
-      this.#heads[bucket] = this.#end;
-      this.#end += 3;
+      const block = this.#blockWithRoom(this.#bucketOf(hash));
+      const used = this.#blocks[block + 1] ?? 0;
+      this.#blocks[block + used] = hash;
+      this.#blocks[block + used + 1] = id;
+      this.#blocks[block + 1] = used + 2;
     }
   }
 
@@ -68,8 +82,8 @@ export class TextIndex {
   near(text: string, most: number): number[] {
     const pairs = wordPairs(text);
     const ids: number[] = [];
-    for (const hash of pairs) this.#idsUnder(hash, (id) => ids.push(id));
-    const sorted = Int32Array.from(ids).sort();
+    for (const hash of pairs) this.#collect(hash, ids);
+    const sorted = new Int32Array(ids).sort();
     const needed = Math.max(1, Math.ceil(pairs.length * 0.4));
     const found: [id: number, votes: number][] = [];
     for (let start = 0, end = 1; start < sorted.length; end++) {

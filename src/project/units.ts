@@ -77,7 +77,8 @@ const SELECT_UNITS = `
   FROM keys k CROSS JOIN sources s ON s.id = k.source_id
   LEFT JOIN counts c ON c.lang = ? AND c.source_id = k.source_id
   LEFT JOIN translations t ON t.source_id = k.source_id AND t.lang = ? AND t.guid = k.guid`;
-const ROWS_PER_READ = 250;
+/** A page of the usual size, and the row that tells whether there is more. */
+const ROWS_PER_READ = 101;
 
 function selectUnits(store: Store, lang: string, condition: string, ...values: unknown[]): Unit[] {
   return store.db.tuples<UnitRow>(`${SELECT_UNITS} WHERE ${condition}`, lang, lang, ...values).map((row) => {

@@ -51,7 +51,7 @@ export async function planBatches(
     await inputsOf(store, task, lang),
   );
   return {
-    batches: inWorkBatches(planned, providerOf(store, task).batch),
+    batches: inWorkBatches(planned, providerOf(store, task)),
     total: isCounted ? 0 : planned.length,
     kept,
   };

@@ -118,13 +118,17 @@ const ROW_CHARACTERS = 150_000;
 const ENTRY_CHARACTERS = 100;
 
 /** In their order, except that a duplicate joins its first, where it costs nothing. A group is never cut. */
-export function inWorkBatches(planned: Iterable<Planned>, limit: Provider['batch']): Item[][] {
+export function inWorkBatches(
+  planned: Iterable<Planned>,
+  { batch: limit, kind }: Pick<Provider, 'batch' | 'kind'>,
+): Item[][] {
   const batches: { items: Item[]; texts: number; characters: number; stored: number }[] = [];
   const batchOfTwin = new Map<string, (typeof batches)[number]>();
   const batchOfGroup = new Map<string | undefined, (typeof batches)[number]>();
   for (const { item, characters, twin, group } of planned) {
     const stored = characters + ENTRY_CHARACTERS;
-    const first = group === undefined ? batchOfTwin.get(twin) : undefined;
+    // An offline provider costs nothing anyway, and duplicates from afar make each write touch many files.
+    const first = group === undefined && kind !== 'offline' ? batchOfTwin.get(twin) : undefined;
     const isDuplicate = first !== undefined && first.stored + stored <= ROW_CHARACTERS;
     let batch = isDuplicate ? first : (batchOfGroup.get(group) ?? batches.at(-1));
     const isFull =
