@@ -1,7 +1,8 @@
 // What a download link gives. An export is made when it is fetched, a part at a time, however large the project.
 import { Buffer } from 'node:buffer';
 import { ReadableStream as WebStream } from 'node:stream/web';
-import { Zip, ZipDeflate } from 'fflate';
+import { crc32, deflateRawSync } from 'node:zlib';
+import { Zip, type ZipInputFile } from 'fflate';
 import type { Signed } from '../auth/signing.ts';
 import type { ProjectClient } from '../durable/clients.ts';
 import { McpNotFoundError } from '../errors.ts';
@@ -14,6 +15,8 @@ interface Download {
   body: string | ReadableStream;
 }
 
+const DEFLATED = 8;
+
 async function* zipChunks(project: ProjectClient, files: readonly [string, string][]): AsyncGenerator<Uint8Array> {
   const chunks: Uint8Array[] = [];
   const zip = new Zip((error, chunk) => {
@@ -24,9 +27,10 @@ async function* zipChunks(project: ProjectClient, files: readonly [string, strin
   while (pathsByHash.size > 0) {
     for (const [hash, bytes] of await project('getBlobs', [...pathsByHash.keys()])) {
       for (const [path] of pathsByHash.get(hash) ?? []) {
-        const entry = new ZipDeflate(path, { level: 1 });
+        // The runtime's zlib is several times faster than fflate's own.
+        const entry: ZipInputFile = { filename: path, size: bytes.length, crc: crc32(bytes), compression: DEFLATED };
         zip.add(entry);
-        entry.push(bytes, true);
+        entry.ondata?.(null, deflateRawSync(bytes, { level: 1 }), true);
       }
       pathsByHash.delete(hash);
     }

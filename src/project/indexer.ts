@@ -2,6 +2,7 @@
 import { lineFinder } from '../formats/shared/text-file.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
 import { type Bundle, type State } from '../repo/bundle.ts';
+import { readTextFile } from '../repo/files.ts';
 import { type Key } from '../repo/parsed-source.ts';
 import { checksum, type Origin } from '../repo/stamps.ts';
 import { type Database, jsonColumns } from './database.ts';
@@ -32,6 +33,13 @@ export interface IndexOptions {
   outsider: Origin | undefined;
   /** The settings that checks depend on have changed. */
   rechecks: boolean;
+}
+
+/** Which of a source file's own files a revision changes. */
+export interface Touched {
+  /** The source, or its notes. */
+  source: boolean;
+  langs: Set<string>;
 }
 
 /** One source file's place in the index. */
@@ -72,15 +80,33 @@ export class Indexer {
     for (const statement of DROP_SOURCES) this.staging.add(statement, [], [[id]]);
   }
 
-  /** Indexes the given languages of a source file or, given none, its keys and every language. */
-  async index(bundle: Bundle, only: ReadonlySet<string> | undefined): Promise<void> {
+  async index(bundle: Bundle, { source, langs }: Touched): Promise<void> {
     const id = this.#sourceId(bundle.place.path) || this.#nextSourceId++;
     const indexed: Indexed = { id, changed: new Set() };
-    if (!only) this.#indexKeys(bundle, indexed);
-    const known = only ?? this.#db.tuples<[string]>('SELECT lang FROM counts WHERE source_id = ?', id).flat();
-    for (const lang of new Set([...known, ...(only ? [] : bundle.languages)]))
-      await this.#indexLanguage(bundle, indexed, lang);
+    if (source) this.#indexKeys(bundle, indexed);
+    const known = source ? this.#db.tuples<[string]>('SELECT lang FROM counts WHERE source_id = ?', id).flat() : [];
+    for (const lang of source ? new Set([...known, ...bundle.languages]) : langs) {
+      const isUntouched = !langs.has(lang) && known.includes(lang) && !this.#options.rechecks;
+      if (!isUntouched || (await this.#feelsEdit(bundle, indexed, lang)))
+        await this.#indexLanguage(bundle, indexed, lang);
+    }
     this.#assertLimits();
+  }
+
+  /** Whether an edit of the source can matter to a language whose own files are as they were. A new key rarely does. */
+  async #feelsEdit(bundle: Bundle, { id, changed }: Indexed, lang: string): Promise<boolean> {
+    const path = bundle.place.targets.get(lang);
+    const file = path && path !== bundle.place.path && (await readTextFile(bundle.files, path));
+    if (!file) return true;
+    const held = bundle.translationsIn(path, file, lang);
+    // A shape is how a translation's build compares with its source's, which a key's version does not cover.
+    if (held.some(([key, { shape }]) => shape || changed.has(key))) return true;
+    const [[count, shaped] = []] = this.#db.tuples<[number, number]>(
+      'SELECT count(*), count(shape) FROM translations WHERE source_id = ? AND lang = ?',
+      id,
+      lang,
+    );
+    return count !== held.length || shaped !== 0;
   }
 
   #indexKeys(bundle: Bundle, { id, changed }: Indexed): void {

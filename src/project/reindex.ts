@@ -9,11 +9,10 @@ import { CONFIG_PATH, notesPath, stampsPath } from '../repo/paths.ts';
 import type { Origin } from '../repo/stamps.ts';
 import { inBatches } from '../repo/sync-protocol.ts';
 import type { Draft } from './draft.ts';
-import { Indexer } from './indexer.ts';
+import { Indexer, type Touched } from './indexer.ts';
 import type { Store } from './store.ts';
 
-/** The languages to index in each source file; none stands for its keys and all of them. */
-type Affected = Map<SourcePlace, Set<string> | undefined>;
+type Affected = Map<SourcePlace, Touched>;
 
 const settingsThatIndex = ({ sourceLang, channels, lockedKeys, waivedChecks, context }: Config): unknown => [
   waivedChecks,
@@ -37,9 +36,10 @@ function findAffected(draft: Draft, layout: Layout): Affected {
     const role = layout.roleOf(path);
     const place = role && role.kind !== 'config' ? layout.sources.get(role.sourcePath) : undefined;
     if (!role || !place) continue;
-    if (!('lang' in role)) affected.set(place, undefined);
-    else if (!affected.has(place)) affected.set(place, new Set([role.lang]));
-    else affected.get(place)?.add(role.lang);
+    const touched = affected.get(place) ?? { source: false, langs: new Set() };
+    if ('lang' in role) touched.langs.add(role.lang);
+    else touched.source = true;
+    affected.set(place, touched);
   }
   return affected;
 }
@@ -53,10 +53,13 @@ async function checkUnpaired(draft: Draft, layout: Layout): Promise<void> {
   }
 }
 
-const pathsRead = (place: SourcePlace, langs: Iterable<string> = place.targets.keys()): string[] => [
+const pathsRead = ([place, { source, langs }]: [SourcePlace, Touched]): string[] => [
   place.path,
   notesPath(place.path),
-  ...[...langs].flatMap((lang) => [place.targets.get(lang) ?? '', stampsPath(place.path, lang)]),
+  ...[...(source ? place.targets.keys() : langs)].flatMap((lang) => [
+    place.targets.get(lang) ?? '',
+    stampsPath(place.path, lang),
+  ]),
 ];
 
 export interface Reindexed {
@@ -83,21 +86,20 @@ export async function reindex(store: Store, draft: Draft, outsider: Origin | und
     await checkUnpaired(draft, layout);
     for (const path of head.layout.sources.keys()) if (!layout.sources.has(path)) indexer.dropSource(path);
   }
-  const affected = rechecks
-    ? new Map([...layout.sources.values()].map((place) => [place, undefined]))
-    : findAffected(draft, layout);
+  const affected = findAffected(draft, layout);
+  if (rechecks) for (const place of layout.sources.values()) affected.set(place, { source: true, langs: new Set() });
 
-  const hashesOf = ([place, langs]: [SourcePlace, Set<string> | undefined]): string[] =>
-    pathsRead(place, langs).flatMap((path) => draft.hashOf(path) ?? []);
+  const hashesOf = (work: [SourcePlace, Touched]): string[] =>
+    pathsRead(work).flatMap((path) => draft.hashOf(path) ?? []);
   const sizes = store.blobs.sizes([...affected].flatMap(hashesOf));
   for (const [path, hash] of draft.changes)
     if (layout.roleOf(path)?.kind !== 'stamps') assertLocaleFileSize(path, sizes.get(hash ?? '') ?? 0);
-  const bytesOf = (work: [SourcePlace, Set<string> | undefined]): number =>
+  const bytesOf = (work: [SourcePlace, Touched]): number =>
     hashesOf(work).reduce((sum, hash) => sum + (sizes.get(hash) ?? 0), 0);
   for (const batch of inBatches(affected, bytesOf)) {
     // One source with many large translations is read a file at a time.
-    if (batch.length > 1) await draft.prefetch(batch.flatMap(([place, langs]) => pathsRead(place, langs)));
-    for (const [place, langs] of batch) await indexer.index(await Bundle.open(draft, layout, place), langs);
+    if (batch.length > 1) await draft.prefetch(batch.flatMap(pathsRead));
+    for (const [place, touched] of batch) await indexer.index(await Bundle.open(draft, layout, place), touched);
   }
   return { layout, configText, indexer };
 }

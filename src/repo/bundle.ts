@@ -87,6 +87,20 @@ export class Bundle {
     );
   }
 
+  /** Those that are not empty. */
+  translationsIn(path: string, { text }: TextFile, lang: string): [Key, Translation][] {
+    return located(path, text, () => {
+      const held: [Key, Translation][] = [];
+      for (const [id, translation] of this.parsed.read(text, lang)) {
+        const key = this.keys.get(id);
+        if (!key || isEmpty(translation.message)) continue;
+        assertSize(translation.message, translation.offset);
+        held.push([key, translation]);
+      }
+      return held;
+    });
+  }
+
   /** A text that no stamp matches was written outside Wordferry. It counts as current, with the origin `outsider`. */
   async target(lang: string, outsider?: Origin): Promise<Target> {
     const path = this.layout.targetPath(this.place, lang);
@@ -98,18 +112,13 @@ export class Bundle {
     const stamps = parseStamps(stampsText);
     const origin = outsider ?? (stampsFile ? 'person' : 'imported');
     const translations = new Map<string, Stamped>();
-    located(path, file?.text ?? '', () => {
-      for (const [id, translation] of file ? this.parsed.read(file.text, lang) : []) {
-        const key = this.keys.get(id);
-        if (!key || isEmpty(translation.message)) continue;
-        assertSize(translation.message, translation.offset);
-        const text = checksum(translation.message);
-        const candidates = stamps.get(id)?.filter((stamp) => stamp.text === text);
-        const stamp =
-          candidates?.find((each) => isCurrent(key, each)) ?? candidates?.[0] ?? freshStamp(key, text, origin);
-        translations.set(id, { key, translation, stamp });
-      }
-    });
+    for (const [key, translation] of file ? this.translationsIn(path, file, lang) : []) {
+      const text = checksum(translation.message);
+      const candidates = stamps.get(key.id)?.filter((stamp) => stamp.text === text);
+      const stamp =
+        candidates?.find((each) => isCurrent(key, each)) ?? candidates?.[0] ?? freshStamp(key, text, origin);
+      translations.set(key.id, { key, translation, stamp });
+    }
     // A key that comes back with another text must not find its old translation current.
     const orphanStamps = [...stamps].flatMap(([id, each]) =>
       this.keys.has(id) ? [] : each.map((stamp) => stampLine(id, stamp)),

@@ -85,6 +85,27 @@ test('a source edit makes a translation stale, unless the same push changes both
   expect((await project.refusal('apply_translations', submission)).code).toBe('PROJECT_CHANGED');
 });
 
+test('an edit of the source alone reaches every language that it bears on', async () => {
+  const { folder, project } = await pushedApp({
+    [EN]: json({ a: 'A', list: ['One', 'Two'] }),
+    [DE]: json({ a: 'Ä', early: 'Früh', list: ['Eins', 'Zwei'] }),
+  });
+  const statesAfter = async (source) => {
+    folder.write(EN, json(source));
+    await folder.ok('push');
+    const states = Object.values(await project.read('de')).map(({ state }) => state);
+    const [{ translated }] = (await project.call('inspect_project')).locales;
+    expect(translated).toBe(states.filter((state) => state === 'translated').length);
+    return states.join(' ');
+  };
+  const list = ['One', 'Two'];
+  expect(await statesAfter({ a: 'A', list, late: 'Late' })).toBe('translated translated translated missing');
+  expect(await statesAfter({ a: 'A', list: [...list, 3] })).toBe('translated invalid invalid');
+  expect(await statesAfter({ a: 'A', list })).toBe('translated translated translated');
+  expect(await statesAfter({ early: 'Early', list })).toBe('translated translated translated');
+  expect(await statesAfter({ list })).toBe('translated translated');
+});
+
 test('two git branches have a workspace each, and a git merge carries their states to the project', async () => {
   const { folder, project } = await pushedApp(APP, { git: true });
   const workOn = async (branch, key, translation) => {
