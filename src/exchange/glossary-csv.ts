@@ -1,7 +1,7 @@
-import Papa from 'papaparse';
 import type { Term } from '../checks/glossary.ts';
 import { McpInputError } from '../errors.ts';
 import { resolveLanguage } from '../message/languages.ts';
+import { isFilled, openTable, ROWS_BEFORE_TITLES } from './csv.ts';
 import { chooseLanguages, type GlossaryContent, type GlossaryLanguages } from './glossary-languages.ts';
 
 type Field = 'source' | 'target' | 'kind' | 'note';
@@ -18,8 +18,6 @@ const KINDS: Record<Term['kind'], RegExp> = {
   forbidden: /^(forbidden|deprecated|banned|prohibited|rejected|do not use)$/,
   'do-not-translate': /^(do ?not ?translate|don['’]t translate|dnt|untranslatable|non ?translatable|keep)$/,
 };
-const SEPARATORS = [',', ';', '\t', '|'];
-const ROWS_BEFORE_TITLES = 10;
 /** A spreadsheet would run a cell that starts so. An apostrophe before it keeps it text, and is not part of it. */
 const FORMULA = /^'*[=+\-@\t\r]/;
 
@@ -69,31 +67,16 @@ function readTitles(
   };
 }
 
-/** The separator is the one that gives the most rows a second cell; a title above the table has none. */
-function parseRows(text: string): string[][] {
-  const [line = '', stated] = /^"?sep=(.)"?\r?\n/i.exec(text) ?? [];
-  const body = text.slice(line.length).replace(/\r\n?/g, '\n');
-  const fitOf = (delimiter: string): number => {
-    const { data, errors } = Papa.parse<string[]>(body, { delimiter, preview: 100 });
-    return data.filter((row) => row.length > 1).length - errors.length;
-  };
-  const delimiter = stated ?? SEPARATORS.reduce((best, each) => (fitOf(each) > fitOf(best) ? each : best));
-  const { data, errors } = Papa.parse<string[]>(body, { delimiter });
-  const [error] = errors;
-  if (error)
-    throw new McpInputError(`Row ${(error.row ?? 0) + 1}: ${error.message}.`, {
-      hints: ['Save the sheet as CSV again.'],
-    });
-  return data;
-}
-
-export function readCsv(text: string, wanted: GlossaryLanguages): GlossaryContent {
-  const rows = parseRows(text)
-    .map((cells, index) => ({
-      number: index + 1,
-      cells: cells.map((cell) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell).trim()),
-    }))
-    .filter(({ cells }) => cells.some(Boolean));
+export function readCsv(text: string, wanted: GlossaryLanguages, name: string): GlossaryContent {
+  const unguarded = (cell: string): string => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell);
+  const rows = openTable(text, name)
+    .rows()
+    .flatMap((row, index) =>
+      row.some(isFilled)
+        ? [{ number: index + 1, cells: row.map(({ value }) => unguarded(value).replace(/\r\n?/g, '\n').trim()) }]
+        : [],
+    )
+    .toArray();
   const start = rows.slice(0, ROWS_BEFORE_TITLES).findIndex(({ cells }) => readTitles(cells, wanted));
   const titles = readTitles(rows[start]?.cells ?? [], wanted);
   const table = rows.slice(start + 1);
@@ -136,9 +119,14 @@ export function readCsv(text: string, wanted: GlossaryLanguages): GlossaryConten
   return content;
 }
 
+function writeCell(text: string): string {
+  const guarded = FORMULA.test(text) ? `'${text}` : text;
+  return guarded !== text || /[",\r\n]|^ | $/.test(text) ? `"${guarded.replaceAll('"', '""')}"` : text;
+}
+
 /** With the byte order mark by which Excel knows UTF-8. */
 export function writeCsv({ sourceLang, targetLang }: GlossaryLanguages, terms: readonly Term[]): string {
   const titles = [`source (${sourceLang})`, targetLang ? `target (${targetLang})` : 'target', 'kind', 'note'];
   const rows = terms.map(({ source, target, kind, note = '' }) => [source, target, kind, note]);
-  return `\ufeff${Papa.unparse([titles, ...rows], { escapeFormulae: FORMULA })}\r\n`;
+  return `\ufeff${[titles, ...rows].map((row) => `${row.map(writeCell).join()}\r\n`).join('')}`;
 }

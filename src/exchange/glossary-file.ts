@@ -15,7 +15,7 @@ export function readGlossaryFile(name: string, bytes: Uint8Array, wanted: Glossa
       hints: ['Save a spreadsheet as "CSV UTF-8".'],
     });
   const { text } = toTextFile(name, bytes);
-  const content = located(name, text, () => read(text, wanted));
+  const content = located(name, text, () => read(text, wanted, name));
   if (content.entries.length > 0) return content;
   throw new McpInputError(`${name} has no usable term. ${content.skipped[0] ?? ''}`.trim(), {
     hints: ['A row has a source and its translation, or the kind do-not-translate.'],

@@ -1,6 +1,6 @@
 // TMX and TBX files are long lists of small records. Each is handed over as it ends, so no whole tree is built.
-import { SaxesParser } from 'saxes';
-import { FormatError, tooDeep } from '../formats/format.ts';
+import { tooDeep } from '../formats/format.ts';
+import { XmlParser } from '../formats/shared/xml-parser.ts';
 import { LIMITS } from '../limits.ts';
 
 export interface Node {
@@ -10,12 +10,8 @@ export interface Node {
 }
 
 export function readRecords(text: string, names: readonly string[], visit: (record: Node) => void): void {
-  const parser = new SaxesParser();
+  const parser = new XmlParser();
   const open: Node[] = [];
-  const fail = (message: string): never => {
-    throw new FormatError(message, Math.max(0, parser.position - 1));
-  };
-  parser.on('error', (error) => fail(`Not well-formed XML: ${error.message.replace(/^\d+:\d+: /, '')}`));
   parser.on('opentag', (tag) => {
     const name = tag.name.replace(/^.*:/, '');
     if (open.length === 0 && !names.includes(name)) return;

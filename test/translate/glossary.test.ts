@@ -139,7 +139,7 @@ describe('CSV as spreadsheets save it', () => {
 
   test.each([
     ['in another encoding', Buffer.from(clean, 'latin1'), 'UTF-8'],
-    ['with an open quote', 'source,target\n"cart,Korb\n', 'Row 2'],
+    ['with an open quote', 'source,target\n"cart,Korb\n', ':2: The quote that opens this cell is never closed'],
     ['with an unknown kind', 'source,target,kind\ncart,Korb,maybe\n', '"maybe" is not a kind'],
     ['with several languages', 'en,de,fr\ncart,Korb,panier\n', 'several target languages'],
     ['with three columns and no titles', 'cart,Korb,panier\n', 'no titles'],

@@ -1,88 +1,15 @@
-import { FormatError } from '../../formats/format.ts';
-import { tooLarge } from '../../limits.ts';
+import { type Cell, isFilled, openTable, ROWS_BEFORE_TITLES } from '../../exchange/csv.ts';
 import { columnLetters } from '../columns.ts';
 import type { DocumentOptions } from '../document.ts';
 import type { Draft } from './draft.ts';
-import { matchAt } from './lines.ts';
 import { addHtmlValue, looksLikeHtml } from './markup/html.ts';
-import { collapseSpace, type Range } from './pieces.ts';
+import { collapseSpace } from './pieces.ts';
 import { ADDRESS_OR_VARIABLE, classify, isDataName, isProseName, judgeValue } from './prose.ts';
 import type { TextReader } from './text-format.ts';
 
-export interface Cell extends Range {
-  value: string;
-  isQuoted: boolean;
-}
-
-const SEPARATORS = [',', ';', '\t', '|'];
-/** As in a spreadsheet. */
-const MOST_COLUMNS = 16_384;
-const ROWS_SAMPLED = 100;
-const ROWS_BEFORE_TITLES = 10;
 const FORMULA = /^\s*(?:=|[-+@]\s*[\w.$]+\s*[(!|])/;
 /** A spreadsheet would run a cell that starts so. An apostrophe before it keeps it text. */
 const FORMULA_START = /^\s*[-=+@＝＋－＠]/;
-
-function quotedEnd(text: string, start: number): number {
-  let quote = text.indexOf('"', start + 1);
-  while (quote >= 0 && text[quote + 1] === '"') quote = text.indexOf('"', quote + 2);
-  return quote + 1;
-}
-
-/** Without `onUnclosed`, a quote that is never closed is text, as it is in files that know no quoting. */
-export function* rowsOf(
-  text: string,
-  separator: string,
-  from = 0,
-  onUnclosed?: (offset: number) => void,
-): Generator<Cell[]> {
-  const unquoted = new RegExp(`[^\\u{${separator.charCodeAt(0).toString(16)}}\\r\\n]*`, 'uy');
-  let row: Cell[] = [];
-  for (let at = from; at < text.length; ) {
-    const raw = matchAt(unquoted, text, at)?.[0] ?? '';
-    const start = at + (/^ *(?=")/.exec(raw)?.[0].length ?? 0);
-    const end = text[start] === '"' ? quotedEnd(text, start) : 0;
-    const rest = end > 0 ? (matchAt(unquoted, text, end)?.[0] ?? '') : '';
-    if (end > 0 && !rest.trim()) {
-      row.push({ start, end, value: text.slice(start + 1, end - 1).replaceAll('""', '"'), isQuoted: true });
-      at = end + rest.length;
-    } else {
-      if (text[start] === '"' && (end === 0 || end > at + raw.length)) onUnclosed?.(start);
-      row.push({ start: at, end: at + raw.length, value: raw, isQuoted: false });
-      at += raw.length;
-    }
-    if (row.length > MOST_COLUMNS) throw tooLarge('A row', `${MOST_COLUMNS} cells`);
-    const isRowEnd = text[at] !== separator || at + 1 === text.length;
-    at += text.startsWith('\r\n', at) ? 2 : 1;
-    if (!isRowEnd) continue;
-    yield row;
-    row = [];
-  }
-}
-
-const isFilled = ({ value }: Cell): boolean => value.trim() !== '';
-
-/** The one that gives the most rows the same number of cells, and leaves the fewest stray quotes and spaces. */
-function chooseSeparator(text: string, isTsv: boolean): string {
-  const fitOf = (separator: string): number => {
-    const rows = rowsOf(text, separator)
-      .filter((row) => row.some(isFilled))
-      .take(ROWS_SAMPLED)
-      .toArray();
-    const byWidth = Map.groupBy(rows, (row) => row.length);
-    const [width = 1, alike = []] =
-      [...byWidth].sort(([a, first], [b, second]) => second.length - first.length || b - a)[0] ?? [];
-    const widest = Math.max(...byWidth.keys());
-    const table = width > 1 ? alike : (byWidth.get(widest) ?? []);
-    // Commas are ordinary text in TSV, so only a table that has them throughout is taken for misnamed.
-    if (isTsv && separator !== '\t' && (alike.length < rows.length || rows.length < 3)) return -1;
-    if (widest < 2 || (width === 1 && rows.length > ROWS_BEFORE_TITLES)) return 0;
-    const strays = table.filter((row) => row.some(({ value, isQuoted }) => !isQuoted && /^ |"|[;\t]/.test(value)));
-    return table.length - strays.length / 2 + Math.min(widest, 100) / 1000;
-  };
-  const fits = SEPARATORS.map((separator) => fitOf(separator) + (isTsv && separator === '\t' ? 1 : 0));
-  return SEPARATORS[fits.indexOf(Math.max(...fits))] ?? ',';
-}
 
 function writeCell(text: string, { isQuoted, value }: Cell, separator: string): string {
   // Many readers of TSV know no quotes, so none are brought in where a space will do.
@@ -105,13 +32,8 @@ function findTitles(rows: readonly Cell[][]): Cell[] | undefined {
 }
 
 function read(draft: Draft, { name }: DocumentOptions): void {
-  const { text } = draft;
-  const [hint = '', stated] = /^"?sep=(.)"?(?:\r\n?|\n)/i.exec(text) ?? [];
-  const separator = stated ?? chooseSeparator(text, /\.tsv$/i.test(name));
-  const refuse = (offset: number): void => {
-    if (separator !== '\t') throw new FormatError('The quote that opens this cell is never closed.', offset);
-  };
-  const titles = findTitles(rowsOf(text, separator, hint.length).take(ROWS_BEFORE_TITLES).toArray());
+  const { separator, rows } = openTable(draft.text, name);
+  const titles = findTitles(rows().take(ROWS_BEFORE_TITLES).toArray());
   const titlesStart = titles?.[0]?.start ?? -1;
   const names = titles?.map(({ value }) => value.trim()) ?? [];
   const areKeys =
@@ -121,7 +43,7 @@ function read(draft: Draft, { name }: DocumentOptions): void {
 
   const skipped = new Set<number>();
   let number = 0;
-  for (const row of rowsOf(text, separator, hint.length, refuse)) {
+  for (const row of rows()) {
     number++;
     const rowStart = row[0]?.start ?? 0;
     if (rowStart === titlesStart && areKeys) continue;

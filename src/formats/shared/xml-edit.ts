@@ -3,6 +3,7 @@ import type { Block, Member, Style } from './blocks.ts';
 import { editBlock } from './blocks.ts';
 import { commentText } from './comments.ts';
 import { indentAt, insertAt, type Splice } from './splices.ts';
+import { XML_ATTRIBUTE } from './xml-parser.ts';
 import { blockIn, escapeAttribute, isElement, isText, type XmlElement } from './xml-tree.ts';
 
 export interface ElementMember extends Member {
@@ -22,7 +23,7 @@ export const escapeText = (text: string, lineEnd: string): string =>
 /** Sets an attribute or, given no value, removes it. */
 export function setAttribute(text: string, element: XmlElement, name: string, value: string | undefined): Splice {
   const tag = text.slice(element.start, element.open);
-  const present = tag.matchAll(/\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g).find((match) => match[1] === name);
+  const present = tag.matchAll(XML_ATTRIBUTE).find((match) => match[1] === name);
   const written =
     value === undefined ? '' : `${/^\s+/.exec(present?.[0] ?? ' ')?.[0]}${name}="${escapeAttribute(value)}"`;
   if (present)

@@ -1,9 +1,9 @@
-import { SaxesParser } from 'saxes';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { type Charset, FormatError, tooDeep } from '../format.ts';
 import type { Block, Member, Style } from './blocks.ts';
 import type { Comment } from './comments.ts';
 import { indentAt, lineEndOf, type Span, type Splice } from './splices.ts';
+import { XmlParser } from './xml-parser.ts';
 
 export interface XmlElement extends Span {
   name: string;
@@ -40,7 +40,7 @@ const ENTITY_DECLARATION = /<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/
 const ENTITY_CHARACTERS = 2000;
 
 /** The limit on an entity's length keeps a small file from expanding without bound. */
-function declareEntities(doctype: string, parser: SaxesParser, entities: Map<string, string>): void {
+function declareEntities(doctype: string, parser: XmlParser, entities: Map<string, string>): void {
   for (const [, name = '', doubleQuoted, singleQuoted] of doctype.matchAll(ENTITY_DECLARATION)) {
     const value = (doubleQuoted ?? singleQuoted ?? '').replace(/&(#x?)?([\w.:-]+);/g, (whole, numeric, code) => {
       if (!numeric) return parser.ENTITIES[code] ?? whole;
@@ -56,7 +56,7 @@ function declareEntities(doctype: string, parser: SaxesParser, entities: Map<str
 }
 
 export function parseXml(text: string, rootName: string): XmlDocument {
-  const parser = new SaxesParser();
+  const parser = new XmlParser();
   const entities = new Map<string, string>();
   const open: XmlElement[] = [];
   let root: XmlElement | undefined;
@@ -66,7 +66,6 @@ export function parseXml(text: string, rootName: string): XmlDocument {
     throw new FormatError(message, Math.max(0, Math.min(parser.position, text.length) - 1));
   };
 
-  parser.on('error', (error) => fail(`Not well-formed XML: ${error.message.replace(/^\d+:\d+: /, '')}`));
   parser.on('doctype', (doctype) => declareEntities(doctype, parser, entities));
   parser.on('text', (value) => {
     characters += value.length;

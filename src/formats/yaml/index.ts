@@ -96,7 +96,7 @@ function storage(isRails: boolean): Storage {
 const ROOT_KEY = /^["']?([\w-]+)["']?:\s*(?:$|[#&{])/;
 
 /** The language that is a file's only top key, for a Rails file whose name does not tell. */
-export function rootLanguage(text: string): string | undefined {
+function rootLanguage(text: string): string | undefined {
   const [first = '', second] = text.match(/^(?!#|---|%|\.\.\.)\S.*/gm) ?? [];
   return second === undefined ? knownTag(ROOT_KEY.exec(first)?.[1] ?? '') : undefined;
 }
@@ -148,6 +148,7 @@ export const railsYaml: Format = {
     return file;
   },
   title: 'Rails YAML',
+  statedLanguage: rootLanguage,
   manual: {
     foundAt: '`{lang}.yml`, `*.{lang}.yml`, `{lang}/**/*.yml`',
     description: 'The comment above',

@@ -1,4 +1,5 @@
 // Nodes that keep their own spelling, so that what is not edited is written as it was read.
+import { XML_ATTRIBUTE } from '../../../formats/shared/xml-parser.ts';
 import { escapeAttribute, escapeXml } from '../../../formats/shared/xml-tree.ts';
 import { type Scope, splitName } from './namespaces.ts';
 
@@ -51,8 +52,6 @@ export const attribute = (element: Element | undefined, name: string): string | 
 const quoted = (value: string): string =>
   `"${escapeAttribute(value).replace(/[\t\n\r]/g, (space) => `&#${space.charCodeAt(0)};`)}"`;
 
-const ATTRIBUTE = /\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')/g;
-
 /** `undefined` removes it. */
 export function setAttribute(element: Element, name: string, value: string | undefined): void {
   const old = attribute(element, name);
@@ -65,7 +64,7 @@ export function setAttribute(element: Element, name: string, value: string | und
   element.tag =
     old === undefined
       ? element.tag.slice(0, end) + spelled + element.tag.slice(end)
-      : element.tag.replace(ATTRIBUTE, (whole, each) => (each === written ? spelled : whole));
+      : element.tag.replace(XML_ATTRIBUTE, (whole, each) => (each === written ? spelled : whole));
 }
 
 function declare(element: Element, name: string): string {

@@ -1,7 +1,8 @@
 // Edits XML as it streams past. Only the elements that a rule asks for are ever trees, one at a time.
 import { Buffer, isUtf8 } from 'node:buffer';
-import { SaxesParser } from 'saxes';
+import { FormatError, LimitError } from '../../../formats/format.ts';
 import { decodeFile } from '../../../formats/shared/text-file.ts';
+import { XmlParser } from '../../../formats/shared/xml-parser.ts';
 import { LIMITS, tooLarge } from '../../../limits.ts';
 import { damaged, type Packed, Packer } from '../../archive.ts';
 import { type Element, isElement, toXml } from './element.ts';
@@ -85,7 +86,7 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
   const [tagRules, treeRules] = [rulesOf(editors, 'tags'), rulesOf(editors, 'trees')];
   const everyTag = tagRules.get('*') ?? NO_RULES;
   const output = writes ? new Output(source) : undefined;
-  const parser = new SaxesParser();
+  const parser = new XmlParser();
   const outermost = new Scope();
   let open: Element | undefined;
   let tree: Element | undefined;
@@ -120,9 +121,6 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
     return tag;
   };
 
-  parser.on('error', ({ message }) => {
-    throw damaged(file, `damaged: ${part} is not well-formed XML (${message.replace(/\.$/, '')})`);
-  });
   parser.on('text', (value) => (text += value));
   parser.on('cdata', (value) => (text += value));
   parser.on('opentag', ({ name: written, attributes }) => {
@@ -156,12 +154,18 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
   });
 
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true, fatal: false });
-  for (let at = 0; at < source.length; at += CHUNK) {
-    const chunk = decoder.decode(source.subarray(at, at + CHUNK), { stream: true });
-    unread += chunk;
-    parser.write(chunk);
+  try {
+    for (let at = 0; at < source.length; at += CHUNK) {
+      const chunk = decoder.decode(source.subarray(at, at + CHUNK), { stream: true });
+      unread += chunk;
+      parser.write(chunk);
+    }
+    parser.close();
+  } catch (error) {
+    if (error instanceof LimitError) throw tooLarge(`${part} in ${file}`, error.limit);
+    if (!(error instanceof FormatError)) throw error;
+    throw damaged(file, `damaged: ${part} is ${error.message.replace(/^Not(.*?)\.?$/, 'not$1')}`);
   }
-  parser.close();
   output?.write(unread, false);
   return output?.finish();
 }

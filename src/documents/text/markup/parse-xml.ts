@@ -1,12 +1,17 @@
-import { SaxesParser } from 'saxes';
-import { FormatError } from '../../../formats/format.ts';
+import { XmlParser } from '../../../formats/shared/xml-parser.ts';
 import type { Range } from '../pieces.ts';
 import { type Node, TreeBuilder } from './tree.ts';
 
-/** Entities are never expanded, so none can grow or reach for another file. */
+/** Entities are never expanded, so none can grow or reach for another file. Any name will do. */
+const ANY_ENTITY = new Proxy(
+  {},
+  { get: (_, name: string) => (/^[\p{L}_:][\p{L}\p{M}\d_:.-]*$/u.test(name) ? '' : undefined) },
+);
+
 export function parseXml(text: string): Node {
   const tree = new TreeBuilder({ start: 0, end: text.length });
-  const parser = new SaxesParser();
+  const parser = new XmlParser();
+  parser.ENTITIES = ANY_ENTITY;
   let done = 0;
   const take = (): Range => {
     const start = text.indexOf('<', done);
@@ -17,13 +22,6 @@ export function parseXml(text: string): Node {
     const { start, end } = take();
     tree.leaf(name, start, end);
   };
-  parser.on('error', ({ message }) => {
-    if (message.endsWith('undefined entity.')) return;
-    throw new FormatError(
-      `Not well-formed XML: ${message.replace(/^\d+:\d+: /, '')}`,
-      Math.max(0, parser.position - 1),
-    );
-  });
   for (const event of ['xmldecl', 'doctype', 'comment', 'processinginstruction'] as const)
     parser.on(event, leaf('#other'));
   parser.on('cdata', leaf('#cdata'));

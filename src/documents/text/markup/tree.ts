@@ -2,6 +2,7 @@
 
 import { decodeHTMLAttribute } from 'entities';
 import { FormatError } from '../../../formats/format.ts';
+import { MOST_ATTRIBUTES, tooManyAttributes } from '../../../formats/shared/xml-parser.ts';
 import { tooLarge } from '../../../limits.ts';
 import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
@@ -99,6 +100,7 @@ export function attributesAt(text: string, start: number): Attributes {
   for (let match = matchAt(ATTRIBUTE, text, end); match; match = matchAt(ATTRIBUTE, text, end)) {
     const [whole, name = '', written = ''] = match;
     end += whole.length;
+    if (attributes.size > MOST_ATTRIBUTES) throw tooManyAttributes(start);
     const quote = /^["']/.exec(written)?.[0] ?? '';
     const value = decodeHTMLAttribute(quote ? written.slice(1, -1) : written);
     if (!attributes.has(name.toLowerCase()))

@@ -1,7 +1,7 @@
 // Reads line by line. Indentation says where code and comments end; lists and quotes need only lose their markers.
+import { rowsOf } from '../../../exchange/csv.ts';
 import { FormatError } from '../../../formats/format.ts';
 import { LIMITS } from '../../../limits.ts';
-import { rowsOf } from '../csv.ts';
 import type { Draft } from '../draft.ts';
 import { type Line, linesOf } from '../lines.ts';
 import { collapseSpace, type Range, trimRange } from '../pieces.ts';
