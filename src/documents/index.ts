@@ -1,7 +1,7 @@
 import { McpInputError } from '../errors.ts';
 import type { DocumentFormat } from './document.ts';
 import { folderFormat } from './folder.ts';
-import { localeFiles } from './locale-file.ts';
+import { localeFormat } from './locale-file.ts';
 import { extensionOf } from './names.ts';
 import { OFFICE_FORMATS } from './office/index.ts';
 import { pdf, picture } from './pdf/index.ts';
@@ -12,7 +12,7 @@ const FOLDER_FORMATS = [...OFFICE_FORMATS, ...TEXT_FORMATS, pdf];
 
 /** Of two with one extension, the first that claims a file reads it. */
 const DOCUMENT_FORMATS: readonly DocumentFormat[] = [
-  localeFiles,
+  localeFormat(FOLDER_FORMATS),
   ...FOLDER_FORMATS,
   picture,
   folderFormat(FOLDER_FORMATS),

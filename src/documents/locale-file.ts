@@ -3,7 +3,6 @@ import { McpInputError, McpToolError } from '../errors.ts';
 import type { Format } from '../formats/format.ts';
 import { FORMATS, hasExtension, withCompanion } from '../formats/index.ts';
 import { decodeFile, lineFinder } from '../formats/shared/text-file.ts';
-import { rootLanguage } from '../formats/yaml/index.ts';
 import { assertLocaleFileSize } from '../limits.ts';
 import { baseLanguage, findLanguage } from '../message/languages.ts';
 import { type Message, textsOf } from '../message/message.ts';
@@ -31,9 +30,9 @@ const languageInName = (file: string): string | undefined =>
     .find(({ own }) => own.startsWith('locales/'))?.lang;
 
 /** Most JSON and XML is data, in which only what reads like prose may be translated. */
-function claims(bytes: Uint8Array, name: string): boolean {
+function claims(others: readonly DocumentFormat[], bytes: Uint8Array, name: string): boolean {
   const file = fileNameOf(name);
-  if (!/\.(json|xml)$/.test(file)) return true;
+  if (!/\.(json|xml)$/.test(file)) return !others.some(({ extensions }) => extensions.includes(extensionOf(file)));
   const { text } = decodeFile(bytes);
   if (file.endsWith('.xml')) return /<resources[\s>]/.test(text) && /<(string|string-array|plurals)\s/.test(text);
   return /^\s*\{/.test(text) && (USUAL_JSON_NAME.test(file) || !!languageInName(file) || SIGN_OF_A_LOCALE.test(text));
@@ -46,9 +45,15 @@ function layoutFor(
   const file = fileNameOf(name);
   const { text } = toTextFile(file, bytes);
   const rivals = formatsOf(file);
-  const named = languageInName(file) ?? (/\.ya?ml$/.test(file) ? rootLanguage(text) : undefined);
+  const named = languageInName(file);
   const format = rivals.find(
-    (each) => each.claims?.({ paths: [file], lang: named, texts: [text], nearest: () => undefined }) ?? true,
+    (each) =>
+      each.claims?.({
+        paths: [file],
+        lang: named ?? each.statedLanguage?.(text),
+        texts: [text],
+        nearest: () => undefined,
+      }) ?? true,
   );
   if (!format || format.isOwnFile?.(text) === false)
     throw new McpInputError(`${name} is not a ${rivals[0]?.title} file of keys and texts.`);
@@ -137,15 +142,18 @@ async function open(bytes: Uint8Array, options: DocumentOptions): Promise<OpenDo
   };
 }
 
-export const localeFiles: DocumentFormat = {
+/** A format that a user has registered takes no extension from the `others`. */
+export const localeFormat = (others: readonly DocumentFormat[]): DocumentFormat => ({
   id: 'locale',
   title: 'Locale file',
-  extensions: [
-    ...new Set(
-      FORMATS.flatMap(withCompanion).flatMap(({ extension, otherExtensions = [] }) => [extension, ...otherExtensions]),
-    ),
-  ],
-  claims,
+  // Users register theirs after this has loaded.
+  get extensions() {
+    return FORMATS.flatMap(withCompanion).flatMap(({ extension, otherExtensions = [] }) => [
+      extension,
+      ...otherExtensions,
+    ]);
+  },
+  claims: (bytes, name) => claims(others, bytes, name),
   verifiesItself: true,
   open,
-};
+});

@@ -6,6 +6,7 @@ import { startLocalServer } from '../../src/cli/local-server.ts';
 import { ownMachine } from '../support/bridge.ts';
 import { connect } from '../support/client.ts';
 import { customPackage } from '../support/custom-package.ts';
+import { finishAsAgent, markWords, outputOf, taskOf, uploadFile } from '../support/documents.ts';
 import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
 import { memoryProvider, Visitor } from '../support/oauth.ts';
 import { createProject, download, json } from '../support/project.ts';
@@ -191,6 +192,14 @@ describe('a custom format', () => {
 
     folder.write('lang/de.ini', '[menu]\nquit: Ende\n');
     expect((await folder.run('check')).stdout).toMatch(/lang\/de.ini:2.*Expected name/);
+  });
+
+  test('is translated as a document too', async () => {
+    const mcp = await connect(await createTeam([], server));
+    const fileIds = [await uploadFile(mcp, 'app.ini', SOURCE)];
+    const { taskIds } = await mcp.call('translate_document', { fileIds, targetLangs: ['de'], provider: 'agent' });
+    await finishAsAgent(mcp, (await taskOf(mcp, taskIds[0])).taskId, markWords);
+    expect(String(await outputOf(await taskOf(mcp, taskIds[0])))).toContain('[menu]\r\nopen = "ǂOpen {file}"');
   });
 
   test('is refused, by name, where it is not registered, although a waiver of a custom check is not', async () => {

@@ -223,6 +223,7 @@ test('status names the engines, and a server with none says what to set', async 
   expect((await world.mcp.call('status', { include: ['providers'] })).mediaEngines).toMatchObject({
     transcription: { 'compatible-audio': { available: true, default: true }, 'workers-ai': { available: false } },
     speech: { gemini: { formats: ['wav'] }, elevenlabs: { error: expect.stringContaining('ELEVENLABS_API_KEY') } },
+    images: { gemini: { available: true }, tesseract: { available: true } },
   });
   const bare = await connect(await createTeam([], inject('server')));
   const { code, hints } = await bare.refusal('transcribe_audio', { fileId: await uploadFile(bare, 'a.wav', SHORT) });

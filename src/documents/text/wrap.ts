@@ -1,4 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
+import { UNSPACED } from '../../message/scripts.ts';
 
 /** In the columns of a terminal. */
 export function displayWidth(text: string): number {
@@ -9,7 +10,6 @@ export function displayWidth(text: string): number {
   return width;
 }
 
-const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}，！？]/u;
 const STARTS_NO_LINE = /^[\p{Pe}\p{Pf}\p{Po}\p{Lm}\s]/u;
 let segmenter: Intl.Segmenter | undefined;
 
@@ -19,14 +19,14 @@ export function breakable(text: string): string[] {
     if (!UNSPACED.test(word)) return [word];
     segmenter ??= new Intl.Segmenter('und', { granularity: 'word' });
     const parts: string[] = [];
+    let last = '';
     // The segmenter's time grows faster than its text.
     for (const stretch of word.match(/[^]{1,500}/gu) ?? [])
       for (const { segment } of segmenter.segment(stretch)) {
-        const last = parts.at(-1) ?? '';
-        const isBreak =
-          UNSPACED.test(last.slice(-1)) && !/[\p{Ps}\p{Pi}]$/u.test(last) && !STARTS_NO_LINE.test(segment);
+        const isBreak = UNSPACED.test(last) && !/[\p{Ps}\p{Pi}]/u.test(last) && !STARTS_NO_LINE.test(segment);
         if (isBreak || !last) parts.push(segment);
-        else parts[parts.length - 1] = last + segment;
+        else parts[parts.length - 1] += segment;
+        last = segment.slice(-1);
       }
     return parts;
   });

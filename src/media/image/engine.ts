@@ -30,3 +30,10 @@ export function chooseImageEngine(settings: Settings, request: EngineRequest): E
   const other = seeing.find(({ defaultModel }) => defaultModel);
   return other ? chooseEngine(settings, { provider: other.id }) : TESSERACT;
 }
+
+/** For `status`. What a model lacks is said among the providers. */
+export function describeImageEngines(settings: Settings): object {
+  const usual = chooseImageEngine(settings, {}).provider;
+  const ids = [...availableProviders(settings).flatMap(({ id, look }) => (look ? id : [])), TESSERACT.provider];
+  return Object.fromEntries(ids.map((id) => [id, { available: true, default: id === usual || undefined }]));
+}

@@ -2,6 +2,7 @@
 import { LIMITS } from '../../limits.ts';
 import { describeEngines } from '../../media/audio/engines/choose.ts';
 import { SPEECH, TRANSCRIPTION } from '../../media/audio/engines/index.ts';
+import { describeImageEngines } from '../../media/image/engine.ts';
 import { shortList, takePage } from '../../paging.ts';
 import { availableProviders, defaultEngine, priceOf, setUpNeeded } from '../../providers/engine.ts';
 import { PROVIDERS } from '../../providers/index.ts';
@@ -44,9 +45,10 @@ export function providers(view: StatusView): object {
       },
     ];
   });
-  const mediaEngines = Object.fromEntries(
-    [TRANSCRIPTION, SPEECH].map((purpose) => [purpose.name, describeEngines(settings, purpose)]),
-  );
+  const mediaEngines = {
+    ...Object.fromEntries([TRANSCRIPTION, SPEECH].map((purpose) => [purpose.name, describeEngines(settings, purpose)])),
+    images: describeImageEngines(settings),
+  };
   return { providers: Object.fromEntries(rows), mediaEngines: view.provider ? undefined : mediaEngines };
 }
 
