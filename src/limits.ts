@@ -45,6 +45,11 @@ export const LIMITS = {
   archiveEntries: 10_000,
   pdfBytes: 20 * MB,
   pdfPages: 500,
+  /** Numbers, names and the like in its objects, which are all in memory. A dictionary counts as eight. */
+  pdfValues: 2_000_000,
+  /** PDFium's memory, in which it unpacks the fonts or one scanned page's pictures, and how much of those it draws. */
+  pdfEngineBytes: 64 * MB,
+  pdfScanPixels: 200_000_000,
   pdfScannedPages: 50,
   /** What one page's streams unpack to. */
   pdfContentBytes: 8 * MB,

@@ -1,9 +1,9 @@
 import { Buffer } from 'node:buffer';
 import { McpToolError } from '../errors.ts';
-import { LIMITS, tooLarge } from '../limits.ts';
 import { openArchive, type Packed, pack } from './archive.ts';
 import type { DocumentFormat, OpenDocument, Passage, Remark } from './document.ts';
 import { extensionOf, isUnsupportedDocument, reasonToPassOver } from './names.ts';
+import { tallyFor } from './tally.ts';
 
 const within = <Item extends { location: string }>(path: string, item: Item): Item => ({
   ...item,
@@ -23,6 +23,7 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
       (formatOf(name) as DocumentFormat).open(archive.read(name), { ...options, name, keepsAnchors: true }, room);
     const passages: Passage[] = [];
     const remarks: Remark[] = [];
+    const tally = tallyFor(options.name);
     const counts = new Map<string, number>();
     for (const path of archive.names) {
       const reason = formatOf(path)
@@ -30,17 +31,15 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
         : isUnsupportedDocument(path) && 'Its type is not supported.';
       if (reason && !path.startsWith('__MACOSX/')) remarks.push({ location: path, reason });
       if (reason !== undefined) continue;
-      try {
-        const document = await openEntry(path);
-        for (const passage of document.passages) passages.push(within(path, passage));
-        for (const remark of document.remarks) remarks.push(within(path, remark));
-        if (document.passages.length > 0) counts.set(path, document.passages.length);
-      } catch (error) {
+      const document = await openEntry(path).catch((error: unknown) => {
         if (!(error instanceof McpToolError)) throw error;
         remarks.unshift({ location: path, reason: error.message });
-      }
-      if (passages.length > LIMITS.documentPassages)
-        throw tooLarge(options.name, `${LIMITS.documentPassages} paragraphs`, 'Split it.');
+      });
+      if (!document) continue;
+      // A copy, since a slice would keep its whole file alive.
+      for (const passage of document.passages) passages.push(tally(structuredClone(within(path, passage))));
+      for (const remark of document.remarks) remarks.push(within(path, remark));
+      if (document.passages.length > 0) counts.set(path, document.passages.length);
     }
     return {
       passages,

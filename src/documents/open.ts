@@ -1,9 +1,9 @@
 import { Buffer } from 'node:buffer';
 import { McpInputError, McpToolError } from '../errors.ts';
-import { LIMITS, tooLarge } from '../limits.ts';
-import { type Message, serializeMessage } from '../message/message.ts';
+import type { Message } from '../message/message.ts';
 import { type Built, type DocumentOptions, type OpenDocument, readsDifferently, type Workroom } from './document.ts';
 import { formatsFor } from './index.ts';
+import { tallyFor } from './tally.ts';
 
 /** An output is read back only if it fits in memory beside its source. */
 const VERIFIED_BYTES = 16 * 1024 * 1024;
@@ -23,17 +23,7 @@ export async function openDocument(bytes: Uint8Array, options: DocumentOptions, 
       hints: remarks.slice(0, 5).map(({ location, reason }) => `${location}: ${reason}`),
       details: { hasNoText: true },
     });
-  if (passages.length > LIMITS.documentPassages)
-    throw tooLarge(name, `${LIMITS.documentPassages} paragraphs`, 'Split it.');
-  let characters = 0;
-  for (const { source, location } of passages) {
-    const { length } = serializeMessage(source);
-    if (length > LIMITS.messageCharacters)
-      throw tooLarge(`${name}: ${location}`, `${LIMITS.messageCharacters} characters for one paragraph`);
-    characters += length;
-  }
-  if (characters > LIMITS.documentCharacters)
-    throw tooLarge(name, `${LIMITS.documentCharacters} characters of text`, 'Split it.');
+  passages.forEach(tallyFor(name));
   return document;
 }
 

@@ -1,7 +1,7 @@
 // Pictures and scanned pages: read by OCR, wiped, and set anew.
 import { PdfDict } from '@libpdf/core';
 import { expect, test } from 'vitest';
-import { loadPdf } from '../../src/documents/pdf/file.ts';
+import { loadPdf } from '../../src/documents/pdf/load.ts';
 import { drawOnto } from '../../src/documents/pdf/scan/render.ts';
 import { decodePicture, encodePicture, recognize } from '../../src/pictures/index.ts';
 import { translateDocument } from '../support/documents.ts';

@@ -5,6 +5,7 @@ import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { Message } from '../../message/message.ts';
 import type { DocumentFormat, DocumentOptions, Parts, Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, type Span, toPassage } from '../inline.ts';
+import { tallyFor } from '../tally.ts';
 import { writable } from '../writable.ts';
 import { type Language, officeLanguage } from './language.ts';
 
@@ -40,13 +41,14 @@ export class Job {
   readonly passages = new Map<string, Passage>();
   readonly #translations: Map<string, Message | undefined> | undefined;
   readonly #remarks = new Map<string, Set<string>>();
-  #characters = 0;
+  readonly #tally: ReturnType<typeof tallyFor>;
   #unpacked = 0;
 
   constructor(options: DocumentOptions, translations?: Map<string, Message | undefined>) {
     this.options = options;
     this.language = officeLanguage(options.targetLang);
     this.#translations = translations;
+    this.#tally = tallyFor(options.name);
   }
 
   get isBuilding(): boolean {
@@ -92,13 +94,8 @@ export class Job {
 
   #collect(passage: Passage): void {
     if (this.passages.has(keyOf(passage))) return;
-    const source = detached(passage.source as string);
-    const kept = { ...passage, source };
+    const kept = this.#tally({ ...passage, source: detached(passage.source as string) });
     this.passages.set(keyOf(kept), kept);
-    const overLimit = (limit: string): Error => tooLarge(this.options.name, `${limit} in a document`, 'Split it.');
-    if (this.passages.size > LIMITS.documentPassages) throw overLimit(`${LIMITS.documentPassages} passages`);
-    if ((this.#characters += source.length) > LIMITS.documentCharacters)
-      throw overLimit(`${LIMITS.documentCharacters} characters`);
   }
 }
 

@@ -1,14 +1,15 @@
 // A PDF's objects.
 
 import { Buffer } from 'node:buffer';
-import { constants, deflateSync, inflateSync } from 'node:zlib';
+import { deflateSync } from 'node:zlib';
 import { PDF, PdfArray, PdfDict, PdfName, PdfNumber, type PdfObject, PdfRef, PdfStream } from '@libpdf/core';
-import { McpInputError, McpToolError } from '../../errors.ts';
-import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
+import { McpInputError } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
+import { bufferOf } from '../archive.ts';
 import { type Box, boxOf } from './geometry.ts';
+import { unpack } from './unpack.ts';
 
-export const latin1 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+export const latin1 = (bytes: Uint8Array): string => bufferOf(bytes).toString('latin1');
 
 export const numberArray = (...values: number[]): PdfArray => new PdfArray(values.map((value) => PdfNumber.of(value)));
 
@@ -29,14 +30,17 @@ export function packedStream(
 export class PdfFile {
   readonly pdf: PDF;
   readonly name: string;
+  /** What its objects take unpacked, without their streams. */
+  readonly objectBytes: number;
 
-  constructor(pdf: PDF, name: string) {
+  constructor(pdf: PDF, name: string, objectBytes = 0) {
+    this.objectBytes = objectBytes;
     this.pdf = pdf;
     this.name = name;
   }
 
-  damaged = (cause: string): McpInputError =>
-    new McpInputError(`${this.name} is damaged: ${cause}.`, { hints: ['Download or export it again.'] });
+  damaged = (how: string, cause?: unknown): McpInputError =>
+    new McpInputError(`${this.name} is damaged: ${how}.`, { hints: ['Download or export it again.'], cause });
 
   resolve = (object: PdfObject | undefined): PdfObject | undefined =>
     object instanceof PdfRef ? (this.pdf.getObject(object) ?? undefined) : object;
@@ -82,16 +86,8 @@ export class PdfFile {
     return values.length === 4 ? boxOf(...values) : undefined;
   }
 
-  /** A stream's bytes, one character each. */
-  textOf(stream: PdfStream): string {
-    const filters = this.list(stream.get('Filter')).map((each) => this.resolve(each));
-    if (filters.length !== 1 || filters[0] !== PdfName.FlateDecode || stream.has('DecodeParms') || !stream.data.length)
-      return latin1(stream.getDecodedData());
-    // Many writers leave out the checksum.
-    return latin1(
-      inflateSync(stream.data, { maxOutputLength: LIMITS.pdfContentBytes, finishFlush: constants.Z_SYNC_FLUSH }),
-    );
-  }
+  /** A stream's bytes, one character each. Throws `RangeError` if they are more than a page may have. */
+  textOf = (stream: PdfStream): string => latin1(unpack(stream, LIMITS.pdfContentBytes, this.resolve));
 
   /** A PDF of only these pages, whose objects may be this file's. */
   extract(pages: readonly PdfDict[]): Promise<Uint8Array> {
@@ -120,36 +116,4 @@ export class PdfFile {
     }
     return other.save({ compressStreams: false });
   }
-}
-
-export async function loadPdf(bytes: Uint8Array, name: string): Promise<PdfFile> {
-  if (bytes.length > LIMITS.pdfBytes) throw tooLarge(name, `${megabytes(LIMITS.pdfBytes)} for a PDF`, 'Split it.');
-  if (!latin1(bytes.subarray(0, 1024)).includes('%PDF-')) throw new McpInputError(`${name} is not a PDF.`);
-  const { damaged } = new PdfFile(PDF.create(), name);
-  const pdf = await PDF.load(bytes).catch(() => undefined);
-  if (!latin1(bytes.subarray(-4096)).includes('%%EOF') && (!pdf || pdf.recoveredViaBruteForce || pdf.isLinearized))
-    throw damaged('its end is missing');
-  if (pdf ? pdf.isEncrypted && !pdf.isAuthenticated : Buffer.from(bytes.buffer).includes('/Encrypt'))
-    throw new McpInputError(`${name} is protected by a password.`, { hints: ['Save a copy without one.'] });
-  if (!pdf?.getPageCount()) throw damaged('its pages cannot be found');
-  if (pdf.getPageCount() > LIMITS.pdfPages) throw tooLarge(name, `${LIMITS.pdfPages} pages for a PDF`, 'Split it.');
-  return new PdfFile(pdf, name);
-}
-
-/** More than an object without a stream takes, as a rule. */
-const OBJECT_BYTES = 200;
-
-/** Saves it whole, which drops the old streams, and reads it back. */
-export async function savePdf({ pdf }: PdfFile, sourceBytes: number): Promise<Uint8Array> {
-  const { registry } = pdf.context;
-  const added = registry
-    .getNewObjects()
-    .values()
-    .reduce((sum, each) => sum + (each instanceof PdfStream ? each.data.length : 0), 0);
-  // The library sizes its buffer by this private field and then doubles it, which a large file has no memory for.
-  Object.assign(pdf, { originalBytes: { length: sourceBytes + added + registry.nextObjectNumber * OBJECT_BYTES } });
-  const output = await pdf.save({ useXRefStream: pdf.usesXRefStreams });
-  const copy = await PDF.load(output).catch(() => undefined);
-  if (copy && !copy.recoveredViaBruteForce && copy.getPageCount() === pdf.getPageCount()) return output;
-  throw new McpToolError('The output would not read back.', { code: 'WRITE_UNVERIFIED' });
 }

@@ -10,9 +10,10 @@ import {
   type Workroom,
 } from '../document.ts';
 import { fromTranslation, toPassage } from '../inline.ts';
-import { loadPdf, savePdf } from './file.ts';
+import { tallyFor } from '../tally.ts';
 import { joinSpans, settleHyphens, shareOut } from './flow.ts';
 import type { Block } from './layout/block.ts';
+import { loadPdf, savePdf } from './load.ts';
 import { Pages } from './pages.ts';
 import { Reader } from './read/reader.ts';
 import { findStrings, stampLanguage } from './strings.ts';
@@ -78,16 +79,17 @@ export async function buildPdf(
   writer.subsets.embed();
   writer.originals.emptyUnused(reader.uses);
   stampLanguage(file, targetLang);
-  return { chunks: [await savePdf(file, bytes.length)], remarks: writer.remarks };
+  return { chunks: [await savePdf(file)], remarks: writer.remarks };
 }
 
 export async function openPdf(bytes: Uint8Array, options: DocumentOptions, room: Workroom): Promise<OpenDocument> {
   const reader = await readerOf(bytes, options, room);
   const passages: Passage[] = [];
   const remarks: Remark[] = [];
+  const tally = tallyFor(options.name);
   for await (const { surface, page, flows } of new Pages(reader, options, room).inOrder()) {
     for (const paragraphs of flows)
-      passages.push(toPassage(joinSpans(paragraphs.map(({ spans }) => spans)), surface.location));
+      passages.push(tally(toPassage(joinSpans(paragraphs.map(({ spans }) => spans)), surface.location)));
     remarks.push(...page.remarks);
   }
   const loose = findStrings(reader.file, options.parts.comments);

@@ -1,14 +1,17 @@
 // A surface as the paragraphs that are on it.
 
 import type { PdfStream } from '@libpdf/core';
+import { listSome } from '../../errors.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
+import { UNSPACED } from '../../message/scripts.ts';
 import { areaOf } from '../../pictures/box.ts';
 import { sumOf } from '../../pictures/statistics.ts';
 import type { DocumentOptions, Remark, Workroom } from '../document.ts';
 import { type OpenEnd, openEndOf, type Paragraph, relationTo } from './flow.ts';
-import { type Matrix, multiply } from './geometry.ts';
-import type { Layout } from './layout/block.ts';
+import { heightOf, type Matrix, multiply, widthOf } from './geometry.ts';
+import type { Block, Layout } from './layout/block.ts';
 import { layOut } from './layout/lay-out.ts';
+import { textOf } from './layout/line.ts';
 import { wordingOf } from './layout/wording.ts';
 import { Canvas } from './read/canvas.ts';
 import { type Drawn, Reader, type Surface } from './read/reader.ts';
@@ -42,6 +45,9 @@ const WHOLE_PAGE = 0.6;
 const FEW_LETTERS = 300;
 const SOME_LETTERS = 80;
 const MANY_LINES = 10;
+const SCANS_IN_A_ROW = 3;
+/** More than a name has. A word of Chinese, Japanese or Thai is taken to be two characters. */
+const SENTENCE_WORDS = 5;
 /** Letters that were turned into outlines are this many shapes at least. */
 const OUTLINES = 60;
 
@@ -51,12 +57,20 @@ const lettersIn = (paragraphs: readonly Paragraph[]): number =>
     ({ glyphs }) => sumOf(glyphs, ({ text }) => text.length),
   );
 
+const wordsIn = ({ lines }: Block): string => lines.map(({ glyphs }) => textOf(glyphs)).join(' ');
+
+function isSentence({ block }: Paragraph): boolean {
+  const text = wordsIn(block);
+  return (text.match(UNSPACED.test(text) ? /\p{L}{2}/gu : /[\p{L}\p{M}]{2,}/gu)?.length ?? 0) >= SENTENCE_WORDS;
+}
+
 function shareOfPictures({ bounds, drawings }: Canvas): number {
   const pictures = drawings.filter(({ kind, graphic }) => kind === 'picture' && graphic);
   return sumOf(pictures, areaOf) / areaOf(bounds);
 }
 
 function mayBeScan(canvas: Canvas, letters: number): boolean {
+  if (Math.min(widthOf(canvas.bounds), heightOf(canvas.bounds)) < 1) return false;
   if (letters > 0) return shareOfPictures(canvas) > WHOLE_PAGE && letters < FEW_LETTERS;
   return shareOfPictures(canvas) > 0.1 || canvas.drawings.filter(({ kind }) => kind === 'shape').length > OUTLINES;
 }
@@ -83,7 +97,10 @@ export class Pages {
   readonly #reader: Reader;
   readonly #options: DocumentOptions;
   readonly #room: Workroom;
-  #hasFewScans = false;
+  readonly #lookedAhead = new Set<boolean>();
+  /** Of the pages so far: how many are set anew, and whether any with text of its own only looked like a scan. */
+  #scans = 0;
+  #hasPhotos = false;
 
   constructor(reader: Reader, options: DocumentOptions, room: Workroom) {
     this.#reader = reader;
@@ -105,17 +122,24 @@ export class Pages {
     return { layouts, paragraphs, remarks: remarksAbout(drawn.canvas, sheets, surface.location), drawn, isScan };
   }
 
-  /** Before the first of them has been read, which takes seconds each. */
+  #tooManyScans(): Error {
+    return tooLarge(this.#reader.file.name, `${LIMITS.pdfScannedPages} scanned pages for a PDF`, 'Split it.');
+  }
+
+  /**
+   * Looks ahead, since reading each takes seconds. A page with a picture and a few words may be a slide as well as a
+   * scan with a stamp, so those count only once the first few have all turned out to be scans.
+   */
   #assertFewScans(): void {
-    const { surfaces, file } = this.#reader;
-    if (this.#hasFewScans || surfaces.length <= LIMITS.pdfScannedPages) return;
-    const scans = surfaces
+    const { sparse } = this.#reader;
+    const countsStamped = this.#scans >= SCANS_IN_A_ROW && !this.#hasPhotos;
+    if (sparse.length <= LIMITS.pdfScannedPages || this.#lookedAhead.has(countsStamped)) return;
+    const scans = sparse
       .values()
       .map((surface) => this.#typeset(surface))
-      .filter(({ isScan, paragraphs }) => isScan && paragraphs.length === 0);
-    if (!scans.drop(LIMITS.pdfScannedPages).next().done)
-      throw tooLarge(file.name, `${LIMITS.pdfScannedPages} scanned pages for a PDF`, 'Split it.');
-    this.#hasFewScans = true;
+      .filter(({ isScan, paragraphs }) => isScan && (countsStamped || paragraphs.length === 0));
+    if (!scans.drop(LIMITS.pdfScannedPages).next().done) throw this.#tooManyScans();
+    this.#lookedAhead.add(countsStamped);
   }
 
   /** Each surface, once the paragraphs that begin on it have all their parts. */
@@ -140,26 +164,39 @@ export class Pages {
     yield* waiting;
   }
 
+  #repeatsPicture({ graphics }: Canvas): boolean {
+    const { file, uses } = this.#reader;
+    return graphics.some(({ picture }) => (uses.get(file.resolve(picture) as PdfStream) ?? 0) > 1);
+  }
+
   async #read(surface: Surface): Promise<Page> {
     const { drawn, isScan, ...page } = this.#typeset(surface);
     if (!isScan) return page;
-    if (page.paragraphs.length === 0) this.#assertFewScans();
     const { file } = this.#reader;
     const { location } = surface;
     const { content, canvas } = drawn;
     const { ScannedPage, layOutScan, pixelsToPage, remarksOn } = await import('./scan/scanned-page.ts');
     const scanned = new ScannedPage(this.#room, file.name, surface, this.#options.sourceLang);
-    const scan = await scanned.read(file, surface, canvas.bounds);
+    const scan = await scanned.read(file, surface, canvas, () => this.#assertFewScans());
     const toPage = pixelsToPage(file, surface, canvas.bounds, scan);
     const { layout, paragraphs } = layOutScan(scan, toPage);
-    // The few words of a logo or a photo are no reason to redraw it.
-    const isWholePage = page.paragraphs.length === 0 && shareOfPictures(canvas) > WHOLE_PAGE;
-    if (lettersIn(paragraphs) < (isWholePage ? 1 : SOME_LETTERS)) {
-      const reason = `It is a picture in which ${paragraphs.length > 0 ? 'little' : 'no'} text was found, and stays as it is.`;
+    const hasOwnText = page.paragraphs.length > 0;
+    const isWholePage = !hasOwnText && shareOfPictures(canvas) > WHOLE_PAGE;
+    const isWorded = lettersIn(paragraphs) >= (isWholePage ? 1 : SOME_LETTERS);
+    // The few words of a logo or a photo are no reason to redraw it, nor is a motto in the background of every slide.
+    if (!isWorded && !(paragraphs.some(isSentence) && !this.#repeatsPicture(canvas))) {
+      this.#hasPhotos ||= hasOwnText;
       const unread = isWholePage || scan.unreadLines > MANY_LINES ? remarksOn(scan, location) : [];
-      const own = unread.length > 0 || page.paragraphs.length > 0 ? unread : [{ location, reason }];
-      return { ...page, remarks: [...page.remarks, ...own] };
+      const words = listSome(
+        paragraphs.map(({ block }) => `"${wordsIn(block)}"`),
+        3,
+      );
+      const left = words
+        ? `The words in its picture are taken for a logo or a sign, and stay as they are: ${words}.`
+        : !hasOwnText && unread.length === 0 && 'It is a picture in which no text was found, and stays as it is.';
+      return { ...page, remarks: [...page.remarks, ...unread, ...(left ? [{ location, reason: left }] : [])] };
     }
+    if (++this.#scans > LIMITS.pdfScannedPages) throw this.#tooManyScans();
     const backdrop = {
       content,
       canvas,

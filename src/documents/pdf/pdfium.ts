@@ -1,8 +1,12 @@
 // PDFium only ever reads. When it writes a page, it loses spot colours and gradients.
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
+import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { Resources } from '../../resources.ts';
+import type { PdfFile } from './file.ts';
 
 export type Pdfium = WrappedPdfiumModule & { pdfium: { HEAPU8: Uint8Array } };
+
+class OutOfMemory extends Error {}
 
 /** An instance's memory never shrinks, so each job has its own. */
 export async function startPdfium(resources: Resources): Promise<Pdfium> {
@@ -13,6 +17,13 @@ export async function startPdfium(resources: Resources): Promise<Pdfium> {
     print: () => undefined,
     printErr: () => undefined,
     instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) {
+      const env = imports.env as { emscripten_resize_heap: (bytes: number) => boolean };
+      const grow = env.emscripten_resize_heap;
+      // It unpacks fonts and pictures whole, however large. Told only that there is no memory, it would leave them out.
+      env.emscripten_resize_heap = (bytes) => {
+        if (bytes >>> 0 > LIMITS.pdfEngineBytes) throw new OutOfMemory();
+        return grow(bytes);
+      };
       const instance = new WebAssembly.Instance(module, imports);
       receive(instance);
       return instance.exports;
@@ -22,7 +33,7 @@ export async function startPdfium(resources: Resources): Promise<Pdfium> {
   return engine as Pdfium;
 }
 
-/** Calls `use` with each page of a PDF. */
+/** Calls `use` with each page of a PDF. After an error the engine is of no more use. */
 export function withPages<Result>(
   engine: Pdfium,
   bytes: Uint8Array,
@@ -32,17 +43,30 @@ export function withPages<Result>(
   const address = malloc(bytes.length);
   engine.pdfium.HEAPU8.set(bytes, address);
   const document = engine.FPDF_LoadMemDocument(address, bytes.length, '');
+  const results = Array.from({ length: engine.FPDF_GetPageCount(document) }, (_, index) => {
+    const page = engine.FPDF_LoadPage(document, index);
+    const result = use(page, index);
+    engine.FPDF_ClosePage(page);
+    return result;
+  });
+  engine.FPDF_CloseDocument(document);
+  free(address);
+  return results;
+}
+
+/** Shows the engine some pages, whose objects are the file's. `what` they hold is for errors. */
+export async function showPages(
+  engine: Pdfium,
+  file: PdfFile,
+  pages: Parameters<PdfFile['extract']>[0],
+  what: string,
+  use: (page: number, index: number) => void,
+): Promise<void> {
   try {
-    return Array.from({ length: engine.FPDF_GetPageCount(document) }, (_, index) => {
-      const page = engine.FPDF_LoadPage(document, index);
-      try {
-        return use(page, index);
-      } finally {
-        engine.FPDF_ClosePage(page);
-      }
-    });
-  } finally {
-    engine.FPDF_CloseDocument(document);
-    free(address);
+    withPages(engine, await file.extract(pages), use);
+  } catch (error) {
+    if (!(error instanceof OutOfMemory)) throw file.damaged(`${what} cannot be read`, error);
+    const limit = `${megabytes(LIMITS.pdfEngineBytes)} for a PDF's unpacked fonts and pictures`;
+    throw tooLarge(`${file.name}: ${what}`, limit, 'Scan it at 300 dpi or less, or print it to a new PDF.');
   }
 }

@@ -34,7 +34,13 @@ function* walk(file: PdfFile, root: PdfObject | undefined, keys: readonly string
 function replaceInXmp(file: PdfFile, text: string, translation: string): void {
   const stream = file.get(file.pdf.getCatalog(), 'Metadata');
   if (!(stream instanceof PdfStream)) return;
-  const xmp = Buffer.from(file.textOf(stream), 'latin1').toString();
+  let xmp: string;
+  try {
+    xmp = Buffer.from(file.textOf(stream), 'latin1').toString();
+  } catch {
+    // No viewer shows what cannot be unpacked.
+    return;
+  }
   const edited = xmp.replace(/(?<=<rdf:li[^<>]{0,40}>)[^<]+/g, (value: string) =>
     value === text || value === escapeUTF8(text) ? escapeUTF8(translation) : value,
   );

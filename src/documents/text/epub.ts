@@ -1,11 +1,10 @@
 import { Buffer } from 'node:buffer';
 import { McpInputError } from '../../errors.ts';
 import { decodeFile } from '../../formats/shared/text-file.ts';
-import { LIMITS, tooLarge } from '../../limits.ts';
-import { mainText } from '../../message/message.ts';
 import { located } from '../../repo/files.ts';
 import { type Archive, openArchive, type Packed, pack } from '../archive.ts';
 import type { DocumentOptions, OpenDocument, Passage, Remark } from '../document.ts';
+import { tallyFor } from '../tally.ts';
 import type { Draft } from './draft.ts';
 import { directionOf, styleRemark } from './language.ts';
 import { addHtmlValue, looksLikeHtml, xhtmlReader } from './markup/html.ts';
@@ -127,7 +126,7 @@ export function openEpub(bytes: Uint8Array, options: DocumentOptions): OpenDocum
   assertNoDrm(archive, book);
   const passages: Passage[] = [];
   const remarks: Remark[] = [];
-  let characters = 0;
+  const tally = tallyFor(book);
   // A part is read again to be written, so that only one is in memory at a time.
   const parts = Array.from(findParts(archive, options, remarks), ([path, reader]) => {
     const open = (): OpenDocument => openText(archive.read(path), { ...options, name: `${book}/${path}` }, reader);
@@ -136,14 +135,9 @@ export function openEpub(bytes: Uint8Array, options: DocumentOptions): OpenDocum
     for (const passage of part.passages) {
       // A copy, since a slice would keep its whole chapter alive.
       const source = structuredClone(passage.source);
-      characters += mainText(source).length;
-      passages.push({ ...passage, source, location: `${path}, ${passage.location}` });
+      passages.push(tally({ ...passage, source, location: `${path}, ${passage.location}` }));
     }
     for (const { location, reason } of part.remarks) remarks.push({ location: `${path}, ${location}`, reason });
-    if (passages.length > LIMITS.documentPassages)
-      throw tooLarge(book, `${LIMITS.documentPassages} passages`, 'Split the book.');
-    if (characters > LIMITS.documentCharacters)
-      throw tooLarge(book, `${LIMITS.documentCharacters} characters`, 'Split the book.');
     return { path, open, first, end: passages.length };
   });
   return {

@@ -26,7 +26,7 @@ const MOST_DRAWINGS = 15_000;
 const PATCHES = 12;
 const SLANT = 0.1;
 const OUTLINED = 2;
-const INVISIBLE = 3;
+export const INVISIBLE = 3;
 const SYMBOL = /^[\p{Co}\p{Extended_Pictographic}\p{So}]/u;
 const TEXT_SYMBOL = /^[©®™°№]/;
 
@@ -68,7 +68,7 @@ export class Canvas {
   }
 
   addGraphic(graphic: Graphic): void {
-    if (graphic.picture || this.graphics.length < MOST_DRAWINGS) this.graphics.push(graphic);
+    if (this.graphics.length < MOST_DRAWINGS * (graphic.picture ? 2 : 1)) this.graphics.push(graphic);
   }
 
   addDrawing(drawing: Drawing, clip: Box, hides: boolean): void {

@@ -7,7 +7,7 @@ import { RIGHT_TO_LEFT } from '../../../message/scripts.ts';
 import { inBatches } from '../../../repo/sync-protocol.ts';
 import type { Resources } from '../../../resources.ts';
 import { PdfFile } from '../file.ts';
-import { type Pdfium, startPdfium, withPages } from '../pdfium.ts';
+import { type Pdfium, showPages, startPdfium } from '../pdfium.ts';
 import { type Character, Font } from './font.ts';
 import { allowTypescript, classifyFont } from './typeface.ts';
 
@@ -88,7 +88,7 @@ export async function decodeFonts(file: PdfFile, all: Iterable<Font>, resources:
   if (fonts.length === 0) return;
   const engine = await startPdfium(resources);
   for (const some of inBatches(fonts, () => 1, FONTS_AT_ONCE))
-    withPages(engine, await file.extract(some.map(pageFor)), (page, index) =>
+    await showPages(engine, file, some.map(pageFor), 'a font', (page, index) =>
       readPage(engine, page, some[index] as Font),
     );
   for (const font of fonts) classifyFont(file, font);

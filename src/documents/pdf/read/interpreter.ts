@@ -7,7 +7,7 @@ import { LIMITS } from '../../../limits.ts';
 import { PdfFile } from '../file.ts';
 import { boxOf, determinantOf, IDENTITY, intersection, type Matrix, multiply, transformBox } from '../geometry.ts';
 import type { Drawing } from '../sheet.ts';
-import { Canvas } from './canvas.ts';
+import { Canvas, INVISIBLE } from './canvas.ts';
 import type { Content, Show, State, Tag } from './content.ts';
 import { Font } from './font.ts';
 import { Bytes, type Operand, scanOperators } from './operators.ts';
@@ -22,17 +22,18 @@ export interface Reading {
   fontOf(object: PdfObject | undefined): Font | undefined;
   /** Called for each drawing of a form or a picture. */
   count(stream: PdfStream): void;
-  countText(font: Font, bytes: string): void;
+  countText(font: Font, bytes: string, isVisible: boolean): void;
   sourceOf(form: PdfStream): string;
 }
 
 const UNIT_SQUARE = boxOf(0, 0, 1, 1);
+/** A sound page has at most one of each thing that is held for each of its characters. */
+const MOST_HELD = LIMITS.pdfPageCharacters;
 const TEXT_STATE = new Map<string, keyof State>([
   ['Tc', 'characterSpace'],
   ['Tw', 'wordSpace'],
   ['TL', 'leading'],
   ['Ts', 'rise'],
-  ['Tr', 'mode'],
   ['w', 'lineWidth'],
 ]);
 
@@ -78,7 +79,7 @@ class Interpreter {
     typeof name === 'string' ? this.#reading.file.dict(this.#content.resources, kind)?.get(name) : undefined;
 
   #rest(at: number): void {
-    if (this.#isInText || this.#path) return;
+    if (this.#isInText || this.#path || this.#content.rests.length > MOST_HELD) return;
     const [state, tags] = [this.#state, this.#tags];
     const last = this.#content.rests.at(-1);
     // A plot has one after each of its points, and they are all alike.
@@ -116,11 +117,15 @@ class Interpreter {
           fontSize: numbersIn(operands)[0] ?? 0,
         });
         break;
+      case 'Tr':
+        this.#change({ mode: numbersIn(operands)[0] ?? 0 });
+        break;
       case 'q':
-        this.#saved.push(this.#state);
+        if (this.#saved.push(this.#state) > MOST_HELD) throw new Error('Too many states are never restored.');
         break;
       case 'Q':
-        if (this.#saved.length === 0) this.#content.strays.push({ start, end });
+        if (this.#saved.length === 0 && this.#content.strays.push({ start, end }) > MOST_HELD)
+          throw new Error('Too many states were never saved.');
         this.#state = this.#saved.pop() ?? this.#state;
         this.#rest(end);
         break;
@@ -187,7 +192,8 @@ class Interpreter {
     const { canvas } = this.#reading;
     if (!font || !fontSize) return;
     if (!canvas) {
-      for (const item of items) if (item instanceof Bytes) this.#reading.countText(font, item.value);
+      for (const item of items)
+        if (item instanceof Bytes) this.#reading.countText(font, item.value, state.mode !== INVISIBLE);
       return;
     }
     const show: Show = {
@@ -215,8 +221,10 @@ class Interpreter {
       }
     }
     show.advance = pen;
-    this.#hasNewText = true;
-    canvas.addText(show, font, multiply(multiply([1, 0, 0, 1, this.#pen, 0], this.#line), state.toPage));
+    if (show.codes.length > 0) {
+      this.#hasNewText = true;
+      canvas.addText(show, font, multiply(multiply([1, 0, 0, 1, this.#pen, 0], this.#line), state.toPage));
+    }
     this.#pen += pen * stretch;
   }
 

@@ -1,4 +1,5 @@
 // Splits a content stream into operators (ISO 32000-2, 7.8.2), keeping their offsets so that it can be edited.
+import { Buffer } from 'node:buffer';
 
 /** A string's bytes, one character each. */
 export class Bytes {
@@ -14,6 +15,8 @@ export type Operand = number | string | Bytes | Operand[];
 
 export type Visit = (operator: string, operands: Operand[], start: number, end: number) => void;
 
+/** Enough for all the characters of a page, each with its kerning. */
+const MOST_OPERANDS = 150_000;
 const SPACE = 1;
 const DELIMITER = 2;
 const CLASSES = new Uint8Array(256);
@@ -28,10 +31,7 @@ const unescape = (text: string): string =>
 
 function fromHex(text: string): string {
   const digits = text.replace(/[^\da-f]/gi, '');
-  let bytes = '';
-  for (let at = 0; at < digits.length; at += 2)
-    bytes += String.fromCharCode(Number.parseInt(digits.slice(at, at + 2).padEnd(2, '0'), 16));
-  return bytes;
+  return Buffer.from(digits.length % 2 ? `${digits}0` : digits, 'hex').toString('latin1');
 }
 
 function endOfString(source: string, start: number): number {
@@ -59,7 +59,7 @@ const IMAGE_END = /[\s\0>]EI(?=$|\s(?:[\s -~]{10}|[\s -~]*$|[\s -~]*[(<]))/g;
 export function scanOperators(source: string, visit: Visit): void {
   let operands: Operand[] = [];
   const outer: Operand[][] = [];
-  let start = -1;
+  let [start, tokens] = [-1, 0];
   for (let at = 0; at < source.length; ) {
     const code = source.charCodeAt(at);
     const kind = CLASSES[code];
@@ -68,7 +68,8 @@ export function scanOperators(source: string, visit: Visit): void {
       continue;
     }
     const from = at++;
-    if (start < 0) start = from;
+    if (start < 0) [start, tokens] = [from, 0];
+    if (++tokens > MOST_OPERANDS) throw new Error('An operator has too many operands.');
     if (kind !== DELIMITER || code === 47) {
       while (at < source.length && !CLASSES[source.charCodeAt(at)]) at++;
       const word = source.slice(code === 47 ? from + 1 : from, at);

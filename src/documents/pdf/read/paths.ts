@@ -8,6 +8,7 @@ interface Subpath {
 }
 
 const STRAIGHT = 0.2;
+const MOST_POINTS = 50_000;
 
 const segmentsOf = ({ points, isClosed }: Subpath): Box[] =>
   points.flatMap((point, index) => {
@@ -31,13 +32,23 @@ function boundsOf({ points }: Subpath): Box {
 export class Path {
   readonly start: number;
   isClip = false;
-  readonly #subpaths: Subpath[] = [];
+  #subpaths: Subpath[] = [];
+  #points = 0;
 
   constructor(start: number) {
     this.start = start;
   }
 
   add(operator: string, values: readonly number[], [a, b, c, d, e, f]: Matrix): void {
+    // A map or a plot is known only by its bounds.
+    if ((this.#points += 1 + values.length / 2) > MOST_POINTS) {
+      const corners = [this.bounds].filter(({ left, right }) => left <= right);
+      const points = corners.flatMap(({ left, top, right, bottom }): Subpath['points'] => [
+        [left, top],
+        [right, bottom],
+      ]);
+      [this.#subpaths, this.#points] = [[{ points, isCurved: true, isClosed: false }], 0];
+    }
     if (operator === 'm' || operator === 're') this.#subpaths.push({ points: [], isCurved: false, isClosed: false });
     const last = this.#subpaths.at(-1);
     if (!last) return;

@@ -28,6 +28,7 @@ export interface Drawn {
 
 const LETTER = boxOf(0, 0, 612, 792);
 const PUSH_BUTTON = 1 << 16;
+const SPARSE_CHARACTERS = 600;
 const BLACK = devicePaint('g', [0]);
 
 export const initialState = (clip: Box): State => ({
@@ -62,6 +63,9 @@ export class Reader {
   readonly surfaces: Surface[] = [];
   /** How often the document draws each form and picture. */
   readonly uses = new Map<PdfStream, number>();
+  /** The surfaces that show so little text that they may be scans. */
+  readonly sparse: Surface[] = [];
+  #drawnBytes = 0;
   readonly #fonts = new Map<PdfDict, Font>();
 
   constructor(file: PdfFile, withComments: boolean) {
@@ -134,15 +138,19 @@ export class Reader {
       // Each drawing of a form counts, even an empty one's, since forms can multiply each other.
       length += source.length + 100;
       if (length > LIMITS.pdfContentBytes) throw overLimit();
+      if (!canvas && (this.#drawnBytes += source.length + 100) > LIMITS.documentUnpackedBytes)
+        throw tooLarge(file.name, `${megabytes(LIMITS.documentUnpackedBytes)} of drawing in a PDF`, 'Split it.');
       return source;
     };
     const count = (stream: PdfStream): void => {
       if (!canvas) this.uses.set(stream, (this.uses.get(stream) ?? 0) + 1);
     };
-    let characters = 0;
-    const countText = (font: Font, bytes: string): void => {
-      for (const code of font.codesOf(bytes)) {
+    let [characters, shown] = [0, 0];
+    const countText = (font: Font, bytes: string, isVisible: boolean): void => {
+      // No code is longer than four bytes, so what is cut off is past the limit.
+      for (const code of font.codesOf(bytes.slice(0, 4 * LIMITS.pdfPageCharacters + 1))) {
         font.uses.set(code, (font.uses.get(code) ?? 0) + 1);
+        if (isVisible) shown++;
         if (++characters > LIMITS.pdfPageCharacters)
           throw tooLarge(`${file.name}: ${location}`, `${LIMITS.pdfPageCharacters} characters on one page`);
       }
@@ -157,11 +165,13 @@ export class Reader {
               .join('\n'),
             resources: file.asDict(file.inherited(page, 'Resources')),
           };
-      return interpret(
+      const content = interpret(
         { file, canvas, fontOf: this.#fontOf, count, countText, sourceOf: textOf },
         stream,
         initialState(this.#boundsOf(surface)),
       );
+      if (!canvas && shown < SPARSE_CHARACTERS) this.sparse.push(surface);
+      return content;
     } catch (error) {
       if (error instanceof McpToolError) throw error;
       throw error instanceof RangeError ? overLimit() : file.damaged(`${location} cannot be read`);

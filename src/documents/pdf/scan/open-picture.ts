@@ -15,7 +15,7 @@ import { drawSetting } from '../write/draw.ts';
 import { Pen } from '../write/pen.ts';
 import { Writer } from '../write/writer.ts';
 import { drawOnto } from './render.ts';
-import { boxesOf, layOutScan, remarksOn, type Scan, scanPicture } from './scan.ts';
+import { boxesOf, layOutScan, remarksOn, scanOnce, scanPicture } from './scan.ts';
 
 const LOCATION = 'picture';
 
@@ -23,22 +23,15 @@ const LOCATION = 'picture';
 const decode = (bytes: Uint8Array, room: Workroom): Promise<Decoded> =>
   decodePicture(bytes, room, LIMITS.picturePixels / (readHeader(bytes).format === 'webp' ? 2 : 1));
 
-async function scanOnce(bytes: Uint8Array, lang: string | undefined, room: Workroom): Promise<Scan> {
-  const key = `${LOCATION} ${lang}`;
-  const kept = await room.recall(key);
-  if (kept) return JSON.parse(new TextDecoder().decode(kept));
-  const scan = await scanPicture((await decode(bytes, room)).picture, lang, room);
-  await room.keep(key, Buffer.from(JSON.stringify(scan)));
-  return scan;
-}
-
 export async function openPicture(
   bytes: Uint8Array,
   { name, sourceLang, targetLang }: DocumentOptions,
   room: Workroom,
 ): Promise<OpenDocument> {
   assertHasFont(name, targetLang);
-  const scan = await scanOnce(bytes, sourceLang, room);
+  const scan = await scanOnce(room, `${LOCATION} ${sourceLang}`, async () =>
+    scanPicture((await decode(bytes, room)).picture, sourceLang, room),
+  );
   const { layout, paragraphs } = layOutScan(scan, [1, 0, 0, -1, 0, scan.height]);
   const passages = settleHyphens(paragraphs.map(({ spans }) => toPassage(spans, LOCATION)));
   return {

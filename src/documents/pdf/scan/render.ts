@@ -2,12 +2,12 @@ import type { PdfDict } from '@libpdf/core';
 import type { Picture } from '../../../pictures/index.ts';
 import type { Resources } from '../../../resources.ts';
 import { PdfFile } from '../file.ts';
-import { type Pdfium, startPdfium, withPages } from '../pdfium.ts';
+import { type Pdfium, showPages, startPdfium } from '../pdfium.ts';
+import { INVISIBLE } from '../read/canvas.ts';
 
 const BGRA = 4;
 const REVERSE_BYTE_ORDER = 0x10;
 const [TEXT_OBJECT, FORM_OBJECT] = [1, 5];
-const INVISIBLE = 3;
 /** It is drawn in strips, so that the picture is not in memory twice. */
 const STRIP_BYTES = 4 << 20;
 
@@ -37,7 +37,7 @@ export async function drawOnto(
   const { width, height, data } = picture;
   const stride = width * 4;
   const rows = Math.ceil(STRIP_BYTES / stride);
-  withPages(engine, await file.extract([page]), (handle) => {
+  await showPages(engine, file, [page], 'a scanned page', (handle) => {
     if (!withText)
       hideText(
         engine,

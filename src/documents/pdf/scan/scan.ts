@@ -1,5 +1,6 @@
 // The text in a picture, as a sheet that the layout can fill again.
 
+import { Buffer } from 'node:buffer';
 import { UNSPACED } from '../../../message/scripts.ts';
 import {
   boundsOf,
@@ -14,7 +15,7 @@ import {
 } from '../../../pictures/index.ts';
 import { median } from '../../../pictures/statistics.ts';
 import type { Resources } from '../../../resources.ts';
-import type { Remark } from '../../document.ts';
+import type { Remark, Workroom } from '../../document.ts';
 import type { Paragraph } from '../flow.ts';
 import { type Box, BoxIndex, type Matrix, multiply } from '../geometry.ts';
 import { type Block, blockOf, type Layout } from '../layout/block.ts';
@@ -37,7 +38,6 @@ interface ScannedParagraph {
   isBold: boolean;
 }
 
-/** It is stored as JSON, since reading takes seconds and must give the same result when the output is built. */
 export interface Scan {
   width: number;
   height: number;
@@ -115,6 +115,15 @@ export async function scanPicture(picture: Picture, lang: string | undefined, re
   }
   const unreadLines = unread.length + found.filter((each) => !sure.includes(each)).flatMap(({ lines }) => lines).length;
   return { width: picture.width, height: picture.height, angle, paragraphs, others, unreadLines };
+}
+
+/** Reading takes seconds, and must give the same result when the output is built. */
+export async function scanOnce(room: Workroom, key: string, read: () => Promise<Scan>): Promise<Scan> {
+  const kept = await room.recall(key);
+  if (kept) return JSON.parse(new TextDecoder().decode(kept));
+  const scan = await read();
+  await room.keep(key, Buffer.from(JSON.stringify(scan)));
+  return scan;
 }
 
 /** `toPage` is from the picture's pixels. The paragraphs are in the order of the scan's. */

@@ -1,15 +1,16 @@
 // A page whose words are a picture. It is drawn, read and wiped, and the wiped picture takes the place of the old.
 
-import { Buffer } from 'node:buffer';
 import { PdfDict, PdfName, PdfNumber, PdfStream } from '@libpdf/core';
-import { LIMITS } from '../../../limits.ts';
+import { LIMITS, tooLarge } from '../../../limits.ts';
 import { encodePicture } from '../../../pictures/index.ts';
+import { sumOf } from '../../../pictures/statistics.ts';
 import type { Workroom } from '../../document.ts';
 import { numberArray, PdfFile } from '../file.ts';
 import { type Box, heightOf, type Matrix, widthOf } from '../geometry.ts';
+import type { Canvas } from '../read/canvas.ts';
 import type { Surface } from '../read/reader.ts';
 import { drawOnto } from './render.ts';
-import { type Scan, scanPicture } from './scan.ts';
+import { type Scan, scanOnce, scanPicture } from './scan.ts';
 
 export { layOutScan, remarksOn } from './scan.ts';
 
@@ -31,6 +32,16 @@ export function pixelsToPage(file: PdfFile, surface: Surface, bounds: Box, { wid
   return byTurns[turnsOf(file, surface)] as Matrix;
 }
 
+/** A picture too large to be held is unpacked a row at a time, which takes no memory but may take hours. */
+function assertFewPixels(file: PdfFile, { location }: Surface, { graphics }: Canvas): void {
+  const pixels = sumOf(graphics, ({ picture }) => {
+    const [width = 0, height = 0] = ['Width', 'Height'].map((side) => file.number(file.asDict(picture), side));
+    return Math.abs(width * height);
+  });
+  if (pixels > LIMITS.pdfScanPixels)
+    throw tooLarge(`${file.name}: ${location}`, `${LIMITS.pdfScanPixels / 1e6} megapixels on a scanned page`);
+}
+
 export class ScannedPage {
   readonly #room: Workroom;
   readonly #key: string;
@@ -42,13 +53,24 @@ export class ScannedPage {
     this.#lang = lang;
   }
 
-  async read(file: PdfFile, surface: Surface, bounds: Box): Promise<Scan> {
+  /** `beforeWork` is called only if the page has not been read before. */
+  read(file: PdfFile, surface: Surface, canvas: Canvas, beforeWork: () => void): Promise<Scan> {
+    return scanOnce(this.#room, this.#key, () => {
+      beforeWork();
+      this.#room.pauseIfDue();
+      assertFewPixels(file, surface, canvas);
+      return this.#scan(file, surface, canvas.bounds);
+    });
+  }
+
+  async #scan(file: PdfFile, surface: Surface, bounds: Box): Promise<Scan> {
     const room = this.#room;
-    const kept = await room.recall(this.#key);
-    if (kept) return JSON.parse(new TextDecoder().decode(kept));
-    room.pauseIfDue();
     const turns = turnsOf(file, surface);
-    const scale = Math.min(PIXELS_PER_POINT, Math.sqrt(LIMITS.picturePixels / widthOf(bounds) / heightOf(bounds)));
+    const scale = Math.min(
+      PIXELS_PER_POINT,
+      Math.sqrt(LIMITS.picturePixels / widthOf(bounds) / heightOf(bounds)),
+      LIMITS.imageSide / Math.max(widthOf(bounds), heightOf(bounds)),
+    );
     const sides = [widthOf(bounds), heightOf(bounds)].map((side) => Math.ceil(side * scale));
     const [width = 1, height = 1] = turns % 2 ? sides.reverse() : sides;
     const picture = { width, height, data: new Uint8Array(width * height * 4).fill(255) };
@@ -61,7 +83,6 @@ export class ScannedPage {
     await drawOnto(picture, file, page, false, room);
     const scan = await scanPicture(picture, this.#lang, room);
     if (scan.paragraphs.length > 0) await room.keep(`${this.#key} wiped`, await encodePicture(picture, 'jpg', room));
-    await room.keep(this.#key, Buffer.from(JSON.stringify(scan)));
     return scan;
   }
 
