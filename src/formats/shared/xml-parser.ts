@@ -9,6 +9,7 @@ export const tooManyAttributes = (offset: number): LimitError =>
 /** What every reader of XML starts from. It throws `FormatError` at the first fault. */
 export class XmlParser extends SaxesParser {
   #attributes = 0;
+  #length = 0;
 
   constructor() {
     super();
@@ -19,8 +20,13 @@ export class XmlParser extends SaxesParser {
     });
   }
 
+  override write(chunk: string | null): this {
+    this.#length += chunk?.length ?? 0;
+    return super.write(chunk);
+  }
+
   override fail(message: string): this {
-    throw new FormatError(`Not well-formed XML: ${message}`, Math.max(0, this.position - 1));
+    throw new FormatError(`Not well-formed XML: ${message}`, Math.max(0, Math.min(this.position, this.#length) - 1));
   }
 }
 
