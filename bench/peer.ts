@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { writeDataSet } from './data-set.ts';
-import { printTable, ROUNDS, record, type Side, timed, WARM_UPS } from './results.ts';
+import { elapsed, printTable, ROUNDS, record, type Side, timed, WARM_UPS } from './results.ts';
 import { connect, type Rig, scratch, startRig, type Tools } from './rig.ts';
 import { hundredKeys, type Size } from './sizes.ts';
 
@@ -31,22 +31,39 @@ type Units = { translationUnits: { guid: string; channel: string }[] };
 const IN_FLIGHT = 8;
 const WARM_UP_MS = 2000;
 const THROUGHPUT_MS = 2000;
+const PUSH = 'First `push`';
+const COLD_PUSH = 'The same, as the first request of a new server';
+const PULL = '`pull` of all files';
 const STATUS = { include: ['coverage'] };
 
 async function timeCommands(rig: Rig, size: Size, peer: Peer): Promise<void> {
-  const [app, empty] = [join(scratch, 'peer', size.projectId), join(scratch, 'empty', size.projectId)];
-  const timeBoth = async (row: string, cwd: string, command: 'push' | 'pull'): Promise<void> => {
-    await timed(row, size, () => rig.command(cwd, command));
-    const theirs = peer[command];
-    const env = { ...process.env, KEYS: String(size.keys) };
-    if (theirs) await timed(row, size, () => promisify(exec)(theirs, { env }), 'peer');
+  const [app = '', first = '', empty = ''] = ['app', 'first', 'empty'].map((name) =>
+    join(scratch, name, size.projectId),
+  );
+  const timePeer = async (command: string | undefined, ...rows: string[]): Promise<void> => {
+    if (!command) return;
+    const time = await elapsed(() => promisify(exec)(command, { env: { ...process.env, KEYS: String(size.keys) } }));
+    for (const row of rows) record(row, size, time, 'ms', 'peer');
   };
   writeDataSet(app, size.keys, size.keysPerFile);
   await rig.command(app, 'init');
-  await timeBoth('First `push`', app, 'push');
+  cpSync(app, first, { recursive: true });
   cpSync(join(app, 'wordferry.yaml'), join(empty, 'wordferry.yaml'));
-  await timeBoth('`pull` of all files', empty, 'pull');
+
+  await timed(PUSH, size, () => rig.command(app, 'push'));
+  const cold = await startRig();
+  await timed(COLD_PUSH, size, () => cold.command(first, 'push')).finally(() => cold.close());
+  await timePeer(peer.push, PUSH, COLD_PUSH);
+  await timed(PULL, size, () => rig.command(empty, 'pull'));
+  await timePeer(peer.pull, PULL);
   await rig.call('add_locale', { projectId: size.projectId, targetLang: 'en-XA' });
+}
+
+/** A server is seldom new to its work. */
+async function warmUp(rig: Rig): Promise<void> {
+  const app = join(scratch, 'warm-up');
+  writeDataSet(app, 4000, 500);
+  for (const command of ['init', 'push']) await rig.command(app, command);
 }
 
 async function timeRead(
@@ -122,6 +139,7 @@ export async function timeBesidePeer(sizes: readonly Size[], peer: Peer): Promis
     ),
   ]);
   try {
+    await warmUp(rig);
     for (const size of sizes) await timeCommands(rig, size, peer);
     await timeRead(contenders, '`status` with coverage', 'status', () => STATUS);
     await timeRead(contenders, '`source_query` with LIKE', 'source_query', ({ sourceColumn }) => ({

@@ -1,12 +1,11 @@
 // What a download link gives. An export is made when it is fetched, a part at a time, however large the project.
 import { Buffer } from 'node:buffer';
 import { ReadableStream as WebStream } from 'node:stream/web';
-import { crc32, deflateRawSync } from 'node:zlib';
-import { Zip, type ZipInputFile } from 'fflate';
 import type { Signed } from '../auth/signing.ts';
 import type { ProjectClient } from '../durable/clients.ts';
 import { McpNotFoundError } from '../errors.ts';
 import { TMX_END, tmxStart, tmxUnit } from '../exchange/tmx.ts';
+import { ZipWriter } from '../repo/zip.ts';
 import type { AppContext, Handlers } from './context.ts';
 import { PRIVATE_HEADERS } from './pages/layout.ts';
 
@@ -15,29 +14,17 @@ interface Download {
   body: string | ReadableStream;
 }
 
-const DEFLATED = 8;
-
 async function* zipChunks(project: ProjectClient, files: readonly [string, string][]): AsyncGenerator<Uint8Array> {
-  const chunks: Uint8Array[] = [];
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    chunks.push(chunk);
-  });
+  const zip = new ZipWriter();
   const pathsByHash = Map.groupBy(files, ([, hash]) => hash);
   while (pathsByHash.size > 0) {
     for (const [hash, bytes] of await project('getBlobs', [...pathsByHash.keys()])) {
-      for (const [path] of pathsByHash.get(hash) ?? []) {
-        // The runtime's zlib is several times faster than fflate's own.
-        const entry: ZipInputFile = { filename: path, size: bytes.length, crc: crc32(bytes), compression: DEFLATED };
-        zip.add(entry);
-        entry.ondata?.(null, deflateRawSync(bytes, { level: 1 }), true);
-      }
+      for (const [path] of pathsByHash.get(hash) ?? []) zip.add(path, bytes, { deflates: true });
       pathsByHash.delete(hash);
     }
-    yield Buffer.concat(chunks.splice(0));
+    yield zip.take();
   }
-  zip.end();
-  yield Buffer.concat(chunks);
+  yield zip.end();
 }
 
 async function* tmxChunks(project: ProjectClient, targetLang: string | undefined): AsyncGenerator<Uint8Array> {

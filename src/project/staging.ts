@@ -6,7 +6,7 @@ type Step = [statement: string, parameters: string, rows: string];
 /** A value may hold 2 MB on Cloudflare, and a character can take several bytes of JSON. */
 const CHUNK_CHARACTERS = 300_000;
 const CHUNK_ROWS = 1000;
-const HELD_CHARACTERS = 2_000_000;
+const HELD_CHARACTERS = 4_000_000;
 
 function* chunksOf(rows: readonly Value[][]): Generator<string> {
   const json = rows.length <= CHUNK_ROWS ? JSON.stringify(rows) : undefined;

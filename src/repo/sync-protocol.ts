@@ -1,9 +1,10 @@
 // What the command and the server say to each other under /sync. File contents travel as zip archives whose
 // entries are named by content hash.
-import { unzipSync, zipSync } from 'fflate';
+import { unzipSync } from 'fflate';
 import * as z from 'zod';
 import type { SkippedFile } from './layout.ts';
 import type { Conflict } from './merge-files.ts';
+import { ZipWriter } from './zip.ts';
 
 /** A batch is filled up to this; one file may exceed it alone. */
 export const BATCH_BYTES = 4 * 1024 * 1024;
@@ -73,8 +74,11 @@ export interface SyncState {
   earlier: Record<string, string[]>;
 }
 
-export const packBlobs = (blobs: Iterable<readonly [string, Uint8Array]>): Uint8Array =>
-  zipSync(Object.fromEntries(blobs), { level: 0 });
+export function packBlobs(blobs: Iterable<readonly [string, Uint8Array]>): Uint8Array {
+  const zip = new ZipWriter();
+  for (const [hash, bytes] of blobs) zip.add(hash, bytes);
+  return zip.end();
+}
 
 /** Compressed entries are left out: these archives have none, and one could unpack to any size. */
 export const unpackBlobs = (archive: Uint8Array): Uint8Array[] =>
