@@ -4,6 +4,7 @@ import { listSome, McpInputError, McpNotFoundError, McpToolError } from '../erro
 import { logWithRequest } from '../log.ts';
 import { badProjectId, baseProject, isProjectId, isWorkspace, projectOfId } from '../project/ids.ts';
 import {
+  actorOf,
   type Caller,
   coversProject,
   DEFAULT_PROJECT,
@@ -95,16 +96,9 @@ export class Access {
   }
 
   #client(projectId: string): ProjectClient {
-    const { teamId, memberId, keyId, name, scopes, admitted } = this.caller;
     // A name that is no project's is only someone's text, as is a branch's.
     if (this.#has(projectId)) logWithRequest({ project: baseProject(projectId) });
-    return projectClient(this.env, teamId, projectId, {
-      memberId,
-      keyId,
-      name,
-      isAdmin: scopes.includes('admin'),
-      admitted,
-    });
+    return projectClient(this.env, this.caller.teamId, projectId, actorOf(this.caller));
   }
 
   #has(projectId: string): boolean {
@@ -149,8 +143,8 @@ export class Access {
   }
 
   /** A project that need not exist yet, for staging the files that will create it. */
-  stagingProject(projectId: string): ProjectClient {
-    this.require(['write']);
+  stagingProject(projectId: string, scope: Scope = 'write'): ProjectClient {
+    this.require([scope]);
     const base = baseProject(projectId);
     // Creating a project takes team-wide rights. To others, one that they may not use looks like one that is not there.
     const mayUse =
@@ -164,8 +158,12 @@ export class Access {
   }
 
   /** Runs a write that creates its project, which is listed only once that write has succeeded. */
-  async creating<Result>(projectId: string, write: (project: ProjectClient) => Promise<Result>): Promise<Result> {
-    const result = await write(this.stagingProject(projectId));
+  async creating<Result>(
+    projectId: string,
+    write: (project: ProjectClient) => Promise<Result>,
+    scope?: Scope,
+  ): Promise<Result> {
+    const result = await write(this.stagingProject(projectId, scope));
     if (!this.#has(projectId)) await this.team('addProject', { id: projectId, admitted: this.caller.admitted });
     return result;
   }

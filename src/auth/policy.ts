@@ -55,6 +55,17 @@ export const ROUTES = {
   'PUT /projects/:project/webhook': PROJECT_ADMIN,
   'DELETE /projects/:project/webhook': PROJECT_ADMIN,
 
+  'GET /backup': ADMIN,
+  'POST /backup/:project': PROJECT_ADMIN,
+  'GET /backup/:project': PROJECT_ADMIN,
+  'POST /backup/:project/contents': PROJECT_ADMIN,
+  'DELETE /backup/:project': PROJECT_ADMIN,
+  'POST /restore': ADMIN,
+  'GET /restore/:project': ADMIN,
+  'POST /restore/:project/pages': ADMIN,
+  'POST /restore/:project/contents': ADMIN,
+  'POST /restore/:project': ADMIN,
+
   'GET /uploads/:token': UPLOAD,
   'PUT /uploads/:token': UPLOAD,
   'GET /downloads/:token': { by: 'link', link: 'download', scopes: ['read'], cors: true },

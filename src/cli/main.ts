@@ -6,6 +6,7 @@ import { LOG_LEVELS } from '../log.ts';
 import { addAccessCommands, commaList } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
 import { addAudioCommands } from './commands/audio.ts';
+import { addBackupCommands } from './commands/backup.ts';
 import { cap } from './commands/cap.ts';
 import { addCheckCommand } from './commands/check.ts';
 import { deploy } from './commands/deploy.ts';
@@ -206,6 +207,7 @@ program
 addImageCommands(program, report);
 addAccessCommands(program, report);
 addProjectCommands(program, report);
+addBackupCommands(program, report);
 addSetupCommands(program, report, PACKAGE_ROOT);
 
 await program.parseAsync();

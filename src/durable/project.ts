@@ -57,7 +57,8 @@ export class Project extends DurableObject<Env> {
   run(name: OperationName, input: unknown, actor: Actor, requestId?: string): Promise<Outcome> {
     return outcomeOf(requestId, async () => {
       if (actor.admitted && actor.admitted <= this.#erased) throw deletedProject();
-      if (noteUse(this.#store)) await this.scheduler.every(DAY_MS / 1000, 'tidy');
+      // A nightly backup must not keep every workspace alive.
+      if (!name.startsWith('backup') && noteUse(this.#store)) await this.scheduler.every(DAY_MS / 1000, 'tidy');
       return OPERATIONS[name](this.#store, input as never, actor);
     });
   }

@@ -8,6 +8,7 @@ import { LIMITS, megabytes, tooLarge } from '../limits.ts';
 import { logWithRequest } from '../log.ts';
 import { BATCH_BYTES } from '../repo/sync-protocol.ts';
 import { assetHandlers } from './assets.ts';
+import { backupHandlers } from './backup.ts';
 import { consoleHandlers } from './console/index.ts';
 import { errorPage } from './console/shell.ts';
 import { type AppContext, type AppEnv, errorResponse, type Handlers } from './context.ts';
@@ -19,6 +20,7 @@ import { oidcHandlers } from './oidc.ts';
 import { noticePage } from './pages/layout.ts';
 import { projectHandlers } from './projects.ts';
 import { logRequest, REQUEST_ID_HEADER } from './request-log.ts';
+import { restoreHandlers } from './restore.ts';
 import { signInHandlers } from './sign-in.ts';
 import { syncHandlers } from './sync.ts';
 import { teamHandlers } from './team.ts';
@@ -37,6 +39,8 @@ const HANDLERS: Required<Handlers> = {
   ...uploadHandlers,
   ...downloadHandlers,
   ...projectHandlers,
+  ...backupHandlers,
+  ...restoreHandlers,
   ...webhookHandlers,
   ...teamHandlers,
   ...oauthHandlers,
@@ -55,7 +59,9 @@ const openToPages = cors({
 /** An upload streams to R2, and has its own limit. */
 function limitBody(path: string): MiddlewareHandler {
   if (path.startsWith('/uploads/')) return (_, next) => next();
-  const maxSize = path.startsWith('/sync/') ? LIMITS.localeFileBytes + BATCH_BYTES : LIMITS.requestBytes;
+  const maxSize = /^\/sync\/|^\/restore\/.*contents$/.test(path)
+    ? LIMITS.localeFileBytes + BATCH_BYTES
+    : LIMITS.requestBytes;
   const hint = 'Send fewer items, or pass large files through upload_file.';
   return bodyLimit({ maxSize, onError: (c) => errorResponse(tooLarge('The request', megabytes(maxSize), hint), c) });
 }

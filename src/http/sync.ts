@@ -14,7 +14,7 @@ const revertRequest = z.object({ revision: z.int().min(1) });
 const existing = (c: AppContext): ProjectClient => c.var.access.project(param(c, 'project'));
 const staging = (c: AppContext): ProjectClient => c.var.access.stagingProject(param(c, 'project'));
 
-function readBlobs(archive: ArrayBuffer): Uint8Array[] {
+export function readBlobs(archive: ArrayBuffer): Uint8Array[] {
   try {
     return unpackBlobs(new Uint8Array(archive));
   } catch (cause) {

@@ -2,18 +2,14 @@ import * as z from 'zod';
 import { type TeamClient, teamClient } from '../durable/clients.ts';
 import { listSome, McpNotFoundError } from '../errors.ts';
 import type { Invited, MemberChange } from '../team/members.ts';
-import { OWNER, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
+import { labelSchema, OWNER, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
 import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
 import { assertConfirmed, confirmedIn } from './projects.ts';
 
-const label = z
-  .string()
-  .trim()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} .@+'_-]{0,99}$/u, 'Expected up to 100 letters, digits, spaces and . @ + _ -');
-const person = z.object({ name: label, email: z.email().optional() });
+const person = z.object({ name: labelSchema, email: z.email().optional() });
 export const memberChange = person.extend({ scopes: scopesSchema.optional(), projects: projectsSchema.optional() });
 export const keyRequest = z.object({
-  name: label.optional(),
+  name: labelSchema.optional(),
   scopes: scopesSchema,
   projects: projectsSchema.optional(),
 });

@@ -6,11 +6,16 @@ import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
 const request = z.object({ url: z.string().max(2000) });
 
 /** Only a name on the public internet, or this machine for someone who is on it, since the server makes the call. */
-function checkedUrl(c: AppContext, text: string): string {
+export function webhookUrl(c: AppContext, text: string): string | undefined {
   const url = URL.parse(text);
   const isNamed = url?.protocol === 'https:' && /\.(?!(local|localhost|internal)\.?$)[a-z][^.]*\.?$/.test(url.hostname);
   const isOwnMachine = url && /^https?:$/.test(url.protocol) && isLoopback(url) && isLoopback(new URL(c.var.origin));
-  if ((isNamed || isOwnMachine) && !url.username && !url.password) return url.href;
+  return (isNamed || isOwnMachine) && !url.username && !url.password ? url.href : undefined;
+}
+
+function checkedUrl(c: AppContext, text: string): string {
+  const url = webhookUrl(c, text);
+  if (url) return url;
   throw new McpInputError('A webhook is an https URL with a public host name, and without a user or a password.');
 }
 

@@ -29,6 +29,11 @@ export class Database {
     return [...this.#storage.sql.exec(query, ...values).raw<Result>()];
   }
 
+  /** Likewise, but one at a time. */
+  each<Result extends SqlStorageValue[]>(query: string, ...values: unknown[]): Iterable<Result> {
+    return this.#storage.sql.exec(query, ...values).raw<Result>();
+  }
+
   number(query: string, ...values: unknown[]): number {
     return Number(this.tuples(query, ...values)[0]?.[0] ?? 0);
   }

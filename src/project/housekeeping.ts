@@ -1,3 +1,4 @@
+import { dropPagesBefore } from './backup/pages.ts';
 import { dropObjectsUnder } from './blobs.ts';
 import { isWorkspace } from './ids.ts';
 import { scratchOf } from './media/kind.ts';
@@ -32,6 +33,7 @@ export function dropExpired(store: Store): Promise<void> {
       await dropObjectsUnder(store.bucket, scratchOf(store, id));
     dropTasksBefore(store, oldest);
     store.db.run('DELETE FROM staged');
+    dropPagesBefore(store, Date.now() - DAY_MS);
     await abandonPartsBefore(store, Date.now() - UPLOAD_DAYS * DAY_MS);
     await dropUploadsBefore(store, Date.now() - UPLOAD_DAYS * DAY_MS);
     await store.blobs.collect(Date.now() - DAY_MS);

@@ -1,3 +1,6 @@
+import { dropPages } from './backup/pages.ts';
+import { restorePage, restoreProject, restoreState } from './backup/restore.ts';
+import { backupPage, backupSnapshot } from './backup/snapshot.ts';
 import { checkDocumentRequest, translateDocuments, uploadArrived } from './documents/translate-documents.ts';
 import { addLocale, addSourceKeys, describeKeys, pluralizeKey, setContext } from './edits.ts';
 import { describeExport, exportedFiles } from './export.ts';
@@ -30,6 +33,7 @@ import { readTask } from './tasks/view.ts';
 import { admitPart, partArrived } from './upload-parts.ts';
 import { createUpload, findUpload } from './uploads.ts';
 import { readKeyUsage, saveUsage } from './usage.ts';
+import { wake } from './wake.ts';
 
 /** All that can be done with a project. Tools and HTTP routes call these, through the Project object. */
 export const OPERATIONS = {
@@ -86,6 +90,14 @@ export const OPERATIONS = {
   putBlobs,
   getBlobs,
   push,
+  backupSnapshot,
+  backupPage,
+  backupContents: getBlobs,
+  backupFetched: dropPages,
+  restoreState,
+  restorePage,
+  restoreProject,
+  wake,
 } satisfies Record<string, (store: Store, input: never, actor: Actor) => unknown>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -52,4 +52,7 @@ export const PROJECT_MIGRATIONS = [
   'ALTER TABLE counts ADD COLUMN rules TEXT;',
   'ALTER TABLE uploads ADD COLUMN parts TEXT;',
   'CREATE TABLE usages (guid INTEGER PRIMARY KEY, count INTEGER NOT NULL, places TEXT NOT NULL);',
+  `CREATE TABLE pages (
+    transfer TEXT, number INTEGER, created INTEGER NOT NULL, name TEXT NOT NULL, rows TEXT NOT NULL, PRIMARY KEY (transfer, number)
+  );`,
 ];

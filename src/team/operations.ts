@@ -1,4 +1,5 @@
 import { McpInputError } from '../errors.ts';
+import { backupTeam, restoreTeam } from './backup.ts';
 import { admit, callerOf, countAgainst } from './callers.ts';
 import { createKey, listKeys, revokeKey } from './keys.ts';
 import {
@@ -58,6 +59,8 @@ export const TEAM_OPERATIONS = {
     return db.setting(`variant ${endpoint}`);
   },
   signingSecret: ({ db }: TeamStore): string => db.setting('secret') ?? '',
+  backupTeam,
+  restoreTeam,
   hasProject,
   addProject,
   deleteProject,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { McpToolError } from '../errors.ts';
 import { baseProject } from '../project/ids.ts';
+import type { Actor } from '../project/store.ts';
 import { PROJECT_NAME } from '../repo/config.ts';
 
 export const SCOPES = ['read', 'write', 'translate', 'admin'] as const;
@@ -22,6 +23,11 @@ export interface Rights {
 
 export const ALL_RIGHTS: Rights = { scopes: [...SCOPES], projects: null };
 
+/** The name of a member or a key. */
+export const labelSchema = z
+  .string()
+  .trim()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} .@+'_-]{0,99}$/u, 'Expected up to 100 letters, digits, spaces and . @ + _ -');
 export const scopesSchema = z.array(z.enum(SCOPES)).min(1);
 export const projectsSchema = z.array(z.string().regex(PROJECT_NAME)).min(1).max(200).nullable();
 
@@ -42,10 +48,13 @@ export function intersect(a: Rights, b: Rights): Rights {
 export const describeRights = ({ scopes, projects }: Rights): string =>
   `${scopes.join(',')} on ${projects ? projects.join(',') || 'no project' : 'every project'}`;
 
+export const isWithin = (given: Rights, own: Rights): boolean =>
+  given.scopes.every((scope) => own.scopes.includes(scope)) &&
+  (given.projects?.every((id) => coversProject(own, id)) ?? !own.projects);
+
 /** Nobody gives a key or a member rights that they lack themselves. */
 export function assertWithin(given: Rights, own: Rights): void {
-  const hasScopes = given.scopes.every((scope) => own.scopes.includes(scope));
-  if (hasScopes && (given.projects?.every((id) => coversProject(own, id)) ?? !own.projects)) return;
+  if (isWithin(given, own)) return;
   throw new McpToolError(`You cannot give ${describeRights(given)}.`, {
     code: 'FORBIDDEN',
     hints: [`You have ${describeRights(own)}.`],
@@ -74,3 +83,11 @@ export interface Caller extends Identity, Rights {
   /** When the team said so. A call does not reach a project that has been deleted since, nor its successor. */
   admitted: number;
 }
+
+export const actorOf = ({ memberId, keyId, name, scopes, admitted }: Caller): Actor => ({
+  memberId,
+  keyId,
+  name,
+  isAdmin: scopes.includes('admin'),
+  admitted,
+});

@@ -1,0 +1,16 @@
+// The table `pages` holds a backup while it is fetched, or while it arrives to be restored.
+import type { Store } from '../store.ts';
+
+export function putPage({ db }: Store, transfer: string, number: number, table: string, rows: string): void {
+  db.run('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)', transfer, number, Date.now(), table, rows);
+}
+
+export const pageAt = ({ db }: Store, transfer: string, number: number): { name: string; rows: string } | undefined =>
+  db.first('SELECT name, rows FROM pages WHERE transfer = ? AND number = ?', transfer, number);
+
+export const dropPages = ({ db }: Store, transfer: string): void =>
+  db.run('DELETE FROM pages WHERE transfer = ?', transfer);
+
+/** Those of a backup or a restore that was abandoned. */
+export const dropPagesBefore = ({ db }: Store, time: number): void =>
+  db.run('DELETE FROM pages WHERE created < ?', time);

@@ -1,0 +1,96 @@
+import { McpNotFoundError } from '../../errors.ts';
+import { BACKUP_VERSION, CONTENTS_TABLE } from '../../repo/backup-protocol.ts';
+import { allSchedules } from '../schedules/schedule.ts';
+import { describeWebhook } from '../schedules/webhook.ts';
+import { type Store, takeBreath } from '../store.ts';
+import { pageAt, putPage } from './pages.ts';
+import { type ProjectRecord, recordSchema } from './record.ts';
+import { NAMED_HASHES, TABLES } from './tables.ts';
+
+/** A row may hold 2 MB on Cloudflare. */
+const PAGE_CHARACTERS = 300_000;
+
+/** In the order of their packs, so that few reads of R2 fetch them. */
+const CONTENTS = `SELECT json_array(hash) FROM blobs WHERE hash IN (${NAMED_HASHES}) ORDER BY pack, offset`;
+
+export interface Snapshot {
+  transfer: string;
+  record: ProjectRecord;
+  /** Those of the record, and then those that list the contents. */
+  pages: number;
+  isEmpty: boolean;
+}
+
+/** Uploads and tasks do not count, since no backup has them. */
+export const isEmpty = (store: Store): boolean =>
+  store.head.revision === 0 &&
+  !describeWebhook(store).url &&
+  !store.db.first('SELECT 1 FROM glossaries UNION ALL SELECT 1 FROM schedules');
+
+class PageWriter {
+  readonly transfer = crypto.randomUUID();
+  count = 0;
+  readonly #store: Store;
+  #table = '';
+  #rows: string[] = [];
+  #characters = 0;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  copy(table: string, query: string, values: unknown[] = []): void {
+    for (const [row] of this.#store.db.each<[string]>(query, ...values)) {
+      if (table !== this.#table || this.#characters + row.length > PAGE_CHARACTERS) this.flush();
+      this.#table = table;
+      this.#rows.push(row);
+      this.#characters += row.length;
+    }
+  }
+
+  flush(): void {
+    if (this.#rows.length > 0) putPage(this.#store, this.transfer, this.count++, this.#table, `[${this.#rows.join()}]`);
+    this.#rows = [];
+    this.#characters = 0;
+  }
+}
+
+/**
+ * Copies the project as it is at one moment. The lock holds still what commits change; all else is copied before the
+ * first pause. File contents never change, and are fetched afterwards.
+ */
+export function backupSnapshot(store: Store): Promise<Snapshot> {
+  return store.exclusively(async () => {
+    const { db, head } = store;
+    const settings = {
+      version: BACKUP_VERSION,
+      revision: head.revision,
+      pushedConfig: db.setting('pushedConfig') ?? '',
+      usageVersion: db.setting('usage') ?? '',
+      webhookUrl: describeWebhook(store).url,
+      schedules: allSchedules(store),
+    };
+    const wasEmpty = isEmpty(store);
+    const pages = new PageWriter(store);
+    for (const [name, { select, parts }] of Object.entries(TABLES)) if (!parts) pages.copy(name, select);
+    let sinceBreath = 0;
+    for (const [name, table] of Object.entries(TABLES)) {
+      for (const values of table.parts?.(db) ?? []) {
+        pages.copy(name, table.select, values);
+        if (pages.count > sinceBreath) sinceBreath = await takeBreath().then(() => pages.count);
+      }
+    }
+    pages.flush();
+    const record = recordSchema.parse({ ...settings, pages: pages.count });
+    pages.copy(CONTENTS_TABLE, CONTENTS);
+    pages.flush();
+    return { transfer: pages.transfer, record, pages: pages.count, isEmpty: wasEmpty };
+  });
+}
+
+/** As JSON. */
+export function backupPage(store: Store, { transfer, number }: { transfer: string; number: number }): string {
+  const page = pageAt(store, transfer, number);
+  if (page) return `{"table":"${page.name}","rows":${page.rows}}`;
+  throw new McpNotFoundError('The server no longer has this backup.', { hints: ['Start it again.'] });
+}

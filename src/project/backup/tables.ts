@@ -1,0 +1,107 @@
+// A project's data as a backup has it. These rows are the file's format and stay as they are; the SQL follows the schema.
+// The index is not among them, since it is built again from the files.
+import * as z from 'zod';
+import { normalizeTag } from '../../message/languages.ts';
+import { CATEGORIES } from '../../message/message.ts';
+import { isSafePath } from '../../repo/paths.ts';
+import { usageRequest } from '../../repo/sync-protocol.ts';
+import { type Database, jsonColumns } from '../database.ts';
+
+export interface Table {
+  /** Gives each row as a JSON array. */
+  select: string;
+  /** For a table that may be large, and that only commits change: the parameters with which `select` reads it bit by bit. */
+  parts?(db: Database): unknown[][];
+  /** Takes a JSON array of rows. */
+  insert: string;
+  /** A function, so that the Worker's start does not pay for it. */
+  row(): z.ZodType;
+}
+
+const text = z.string();
+const count = z.int().min(0);
+const hash = text.regex(/^[\da-f]{64}$/);
+const path = text.refine(isSafePath, 'Expected a path inside the project');
+const lang = text.refine(normalizeTag, 'Expected a language tag');
+const message = (): z.ZodType => z.union([text, z.partialRecord(z.enum(CATEGORIES), text)]);
+
+const into = (table: string, columns: string): string =>
+  `INSERT OR IGNORE INTO ${table} (${columns}) SELECT ${jsonColumns(columns.split(',').length)} FROM jsonb_each(?)`;
+
+const plain = (table: string, columns: string, rest = ''): Pick<Table, 'select' | 'insert'> => ({
+  select: `SELECT json_array(${columns}) FROM ${table} ${rest}`,
+  insert: into(table, columns),
+});
+
+const ranges =
+  (highest: string, size: number) =>
+  (db: Database): number[][] =>
+    Array.from({ length: Math.ceil(db.number(highest) / size) }, (_, at) => [at * size + 1, (at + 1) * size]);
+const byRevision = ranges('SELECT max(revision) FROM revisions', 200);
+
+/** In the order in which they are restored. */
+export const TABLES: Record<string, Table> = {
+  files: { ...plain('files', 'path, hash'), row: () => z.tuple([path, hash]) },
+  /** The bases of merges: what was last pushed, at which revision, and what was last pushed or imported. */
+  received: {
+    ...plain('received', 'path, pushed, pushed_revision, latest'),
+    row: () => z.tuple([path, hash.nullable(), count, hash.nullable()]),
+  },
+  revisions: {
+    select: `SELECT json_array(revision, kind, author, summary, created, answer->>'reverted') FROM revisions WHERE revision BETWEEN ? AND ?`,
+    parts: byRevision,
+    insert: `INSERT OR IGNORE INTO revisions (revision, kind, author, summary, created, answer)
+      SELECT ${jsonColumns(5)}, json_object('reverted', value->>5) FROM jsonb_each(?)`,
+    row: () => z.tuple([count.min(1), text.regex(/^[a-z_]+$/), text, text, count.max(8e15), count.nullable()]),
+  },
+  changes: {
+    ...plain('changes', 'revision, path, before, after', 'WHERE revision BETWEEN ? AND ?'),
+    parts: byRevision,
+    row: () => z.tuple([count.min(1), path, hash.nullable(), hash.nullable()]),
+  },
+  /** Which revision after the first last wrote each translation. No file says so, and a revert needs it. */
+  written: {
+    select: `SELECT json_array((SELECT path FROM sources WHERE id = ?1), ?2, revision, json_group_array(guid))
+      FROM translations WHERE source_id = ?1 AND lang = ?2 AND revision > 1 GROUP BY revision`,
+    parts: (db) => db.tuples('SELECT source_id, lang FROM counts'),
+    insert: `UPDATE translations SET revision = given.revision FROM (
+        WITH lists AS MATERIALIZED (
+          SELECT s.id, value->>1 AS lang, value->>2 AS revision, value->3 AS guids
+          FROM jsonb_each(?) CROSS JOIN sources s ON s.path = value->>0
+        ) SELECT lists.id, lang, revision, each.value AS guid FROM lists CROSS JOIN json_each(guids) AS each
+      ) AS given WHERE (source_id, translations.lang, translations.guid) = (given.id, given.lang, given.guid)`,
+    row: () => z.tuple([path, text, count, z.array(z.int())]),
+  },
+  /** The source's language is empty where it is the project's. */
+  memory: {
+    select: `SELECT json_array(lang, checksum, name, iif(source_is_forms, json(source), source), iif(is_forms, json(text), text),
+      origin, revision, context, source_lang) FROM memory WHERE id BETWEEN ? AND ?`,
+    parts: ranges('SELECT max(id) FROM memory', 5000),
+    insert: `INSERT OR IGNORE INTO memory (lang, checksum, name, source, text, origin, revision, context, source_lang, source_is_forms, is_forms)
+      SELECT ${jsonColumns(9)}, json_type(value, '$[3]') = 'object', json_type(value, '$[4]') = 'object' FROM jsonb_each(?)`,
+    row: () => z.tuple([text, text, text, message(), message(), text, count, text, text]),
+  },
+  terms: {
+    ...plain('terms', 'set_id, slot, target, source, kind, note'),
+    row: () =>
+      z.tuple([text, text, text, text, z.enum(['required', 'forbidden', 'do-not-translate']), text.nullable()]),
+  },
+  glossaries: {
+    select: `SELECT json_array(id, glossary->>'sourceLang', glossary->>'targetLang', glossary->'active', glossary->>'version') FROM glossaries`,
+    insert: `INSERT OR IGNORE INTO glossaries SELECT value->>0, json_patch('{}', json_object(
+        'setId', value->>0, 'sourceLang', value->>1, 'targetLang', value->>2, 'active', value->3,
+        'entryCount', (SELECT count(*) FROM terms WHERE set_id = value->>0), 'version', value->>4
+      )) FROM jsonb_each(?)`,
+    row: () => z.tuple([text.max(200), lang, lang.nullable(), z.boolean(), text]),
+  },
+  usages: {
+    select: 'SELECT json_array(guid, count, json(places)) FROM usages',
+    insert: into('usages', 'guid, count, places'),
+    row: () => usageRequest.shape.keys.element,
+  },
+  /** Keys that a schedule does not pay for again. */
+  failures: { ...plain('failures', 'lang, guid, inputs'), row: () => z.tuple([text, z.int(), text]) },
+};
+
+export const NAMED_HASHES = `SELECT hash FROM files UNION SELECT before FROM changes UNION SELECT after FROM changes
+  UNION SELECT pushed FROM received UNION SELECT latest FROM received`;

@@ -1,0 +1,16 @@
+// What the command and the server say to each other under /backup and /restore. docs/operations.md describes the file.
+
+/** Raise it when a record or a table's row changes, and go on reading the earlier ones. */
+export const BACKUP_VERSION = 1;
+
+/** Some rows of one of a project's tables. */
+export interface BackupPage {
+  table: string;
+  rows: unknown[][];
+}
+
+/** The table whose rows are the hashes of the file versions that the others name. The file has those versions in its place. */
+export const CONTENTS_TABLE = 'contents';
+
+/** `restored` and `changed` have come from this same backup, and the second has been written to since. */
+export type RestoreState = 'free' | 'restored' | 'changed' | 'taken';

@@ -1,0 +1,142 @@
+// The team's own part of a backup: its members, the hashes of their keys, and its cap.
+import * as z from 'zod';
+import { PROJECT_NAME } from '../repo/config.ts';
+import { contentHash } from '../repo/files.ts';
+import { listMembers, type Member } from './members.ts';
+import { listProjects } from './projects.ts';
+import {
+  type Caller,
+  DEFAULT_PROJECT,
+  intersect,
+  isTeamAdmin,
+  isWithin,
+  labelSchema,
+  OWNER,
+  scopesSchema,
+} from './rights.ts';
+import { setCap, usage } from './spending.ts';
+import type { TeamStore } from './store.ts';
+
+/** Lazy, so that the Worker's start does not pay for it. */
+export const teamRecordSchema = z.lazy(() => {
+  const id = z.string().regex(/^[\da-f]{12}$/);
+  const memberId = id.or(z.literal(OWNER));
+  const rights = z.object({ scopes: scopesSchema, projects: z.array(z.string().regex(PROJECT_NAME)).nullable() });
+  const key = z.object({
+    id,
+    hash: z.string().regex(/^[\da-f]{64}$/),
+    memberId,
+    name: labelSchema,
+    madeBy: z.string().max(100).nullable(),
+    rights: rights.nullable(),
+    created: z.int().min(0).max(8e15),
+  });
+  return z.object({
+    teamId: z.string(),
+    /** Tells the team from another of its name. */
+    instance: z.string(),
+    members: z.array(rights.extend({ id: memberId, name: labelSchema, email: z.email().nullable() })),
+    keys: z.array(key),
+    /** None if it is the server's. */
+    cap: z.int().min(0).optional(),
+  });
+});
+
+export type TeamRecord = z.output<typeof teamRecordSchema>;
+
+export interface TeamRestored {
+  /** False if the team was in use, and so was left as it was. */
+  isRestored: boolean;
+  members: string[];
+  keys: number;
+  notes: string[];
+}
+
+const instanceOf = ({ db }: TeamStore): string => contentHash(`team ${db.setting('secret')}`).slice(0, 16);
+
+export function backupTeam(store: TeamStore): TeamRecord {
+  const { db, teamId } = store;
+  const keys = db.all<Omit<TeamRecord['keys'][number], 'rights'> & { rights: string | null }>(
+    'SELECT id, hash, member_id AS memberId, name, made_by AS madeBy, rights, created FROM keys ORDER BY created',
+  );
+  return {
+    teamId,
+    instance: instanceOf(store),
+    members: listMembers(store),
+    keys: keys.map((key) => ({ ...key, rights: JSON.parse(key.rights ?? 'null') })),
+    cap: db.setting('cap') === undefined ? undefined : usage(store).dailyCharacters,
+  };
+}
+
+/** Anywhere else it would bring back the members that were removed since, and the keys that were revoked. */
+const isNew = (store: TeamStore, { instance }: TeamRecord): boolean =>
+  instance !== instanceOf(store) &&
+  !store.db.setting('restored') &&
+  listMembers(store).length === 1 &&
+  listProjects(store).join() === DEFAULT_PROJECT;
+
+/** Gives the member's id here, or nothing. The owner is never made, since that id has rights over the server. */
+function restoreMember(
+  { db }: TeamStore,
+  { id, name, email, ...rights }: Member,
+  founder: Member,
+  caller: Caller,
+): string | undefined {
+  if (name.toLowerCase() === founder.name.toLowerCase()) return isTeamAdmin(rights) ? founder.id : undefined;
+  if (id === OWNER || !isWithin(rights, caller)) return undefined;
+  const row = [id, name, email, JSON.stringify(rights)];
+  return db.first<{ id: string }>('INSERT OR IGNORE INTO members VALUES (?, ?, ?, ?) RETURNING id', ...row)?.id;
+}
+
+function restoreKeys(
+  store: TeamStore,
+  record: TeamRecord,
+  ids: ReadonlyMap<string, string | undefined>,
+  caller: Caller,
+): number {
+  const roles = new Map(listMembers(store).map((member) => [member.id, member]));
+  // A key names its team, and so works in no other.
+  return (record.teamId === store.teamId ? record.keys : []).filter(
+    ({ id, hash, memberId, name, madeBy, rights, created }) => {
+      const member = roles.get(ids.get(memberId) ?? '');
+      if (!member || !isWithin(rights ? intersect(member, rights) : member, caller)) return false;
+      const row = [id, hash, member.id, name, madeBy, rights && JSON.stringify(rights), created];
+      return store.db.first('INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id', ...row);
+    },
+  ).length;
+}
+
+/** Only into a team that nobody has used, and with no more rights than the caller could give. */
+export function restoreTeam(
+  store: TeamStore,
+  { record, caller }: { record: TeamRecord; caller: Caller },
+): TeamRestored {
+  const [founder] = listMembers(store);
+  if (!founder || !isNew(store, record)) return { isRestored: false, members: [], keys: 0, notes: [] };
+  return store.db.transaction(() => {
+    const ids = new Map(record.members.map((member) => [member.id, restoreMember(store, member, founder, caller)]));
+    const keys = restoreKeys(store, record, ids, caller);
+    const { cap } = record;
+    const byOwner = caller.memberId === OWNER;
+    const allowed =
+      cap !== undefined && setCap(store, { characters: byOwner ? cap : Math.min(cap, usage(store).ceiling), byOwner });
+    store.db.setSetting('restored', record.instance);
+    const namesWhere = (isListed: (id: string | undefined) => boolean): string[] =>
+      record.members.filter(({ id }) => isListed(ids.get(id))).map(({ name }) => name);
+    const left = namesWhere((id) => !id);
+    return {
+      isRestored: true,
+      members: namesWhere((id) => !!id && id !== founder.id),
+      keys,
+      notes: [
+        left.length > 0 &&
+          `Left out, since the name is taken or the role is more than you may give: ${left.join(', ')}.`,
+        keys < record.keys.length &&
+          `Left out ${record.keys.length - keys} of the keys, which work only in a team named ${record.teamId}, for their member, and within your rights.`,
+        allowed &&
+          allowed.dailyCharacters !== cap &&
+          `The daily cap is ${allowed.dailyCharacters}, the most that this server allows.`,
+      ].filter((note) => note !== false),
+    };
+  });
+}

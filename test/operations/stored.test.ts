@@ -1,0 +1,53 @@
+// What earlier versions stored must still open. A set in test/stored/ is never made again or edited.
+import { globSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unzipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { outputOf, taskOf } from '../support/documents.ts';
+import { Folder, scratchFolder } from '../support/folder.ts';
+import { command, portrait } from '../support/furnish.ts';
+import { authorizeUrl } from '../support/oauth.ts';
+import { openProject } from '../support/project.ts';
+import { ROOT, startServer } from '../support/server.ts';
+
+const sets = globSync('test/stored/*/data.zip', { cwd: ROOT }).map((path) => dirname(path));
+
+test('there is a set', () => expect(sets.length).toBeGreaterThan(0));
+
+describe.each(sets)('%s', (set) => {
+  const read = (name) => readFileSync(join(ROOT, set, name));
+  const expected = JSON.parse(read('expected.json').toString());
+
+  async function expectWhole(server) {
+    // Later versions may say more, but nothing else.
+    expect(await portrait(server)).toMatchObject(expected.portrait);
+    const shop = await openProject('shop', { ...server, key: expected.keys.member });
+    expect((await shop.refusal('revert_revision', { revision: expected.builtOn })).code).toBe('PROJECT_CHANGED');
+    await shop.call('revert_revision', { revision: expected.revertible });
+    await shop.apply('de', { dig: 'Buddeln' });
+    expect((await shop.read('de')).dig).toMatchObject({ translation: 'Buddeln', state: 'translated' });
+    return shop;
+  }
+
+  test('its data folder opens whole', async () => {
+    const server = await startServer(new Folder(unzipSync(read('data.zip'))).root, { WORDFERRY_OWNER_KEY: 'stored-set' });
+    try {
+      const task = await taskOf((await expectWhole(server)).mcp, expected.taskId);
+      expect([task.status, (await outputOf(task)).toString()]).toEqual(['Done', expect.stringMatching(/^# .+\n\n.+\*.+\*.+\n$/)]);
+      const signIn = (clientId) => fetch(authorizeUrl(server.origin, clientId)).then(({ status }) => status);
+      expect([await signIn(expected.clientId), await signIn('unknown')]).toEqual([200, 400]);
+    } finally {
+      await server.stop();
+    }
+  });
+
+  test('its backup restores whole', async () => {
+    const server = await startServer(scratchFolder());
+    try {
+      await command(server, ROOT, 'restore', join(set, 'backup.jsonl.gz'));
+      await expectWhole(server);
+    } finally {
+      await server.stop();
+    }
+  });
+});

@@ -1,0 +1,55 @@
+// Adds a stored set that later versions must open: `npm run build && node test/stored/make.ts`. Make one after a
+// migration or a new backup format, and keep the earlier ones.
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, sep } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { zipSync } from 'fflate';
+import { command, furnish, portrait } from '../support/furnish.ts';
+import { register } from '../support/oauth.ts';
+import { json } from '../support/project.ts';
+import { ROOT, startServer } from '../support/server.ts';
+
+const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
+const later = (time) => `${time} + ${CENTURY_MS}`;
+
+/** What would expire is dated a century on. Alarms stay as they are, so that they ring when the set is opened. */
+const POSTPONED = {
+  uploads: `created = ${later('created')}`,
+  tasks: `task = json_set(task, '$.created', ${later("(task->>'created')")}, '$.updated', ${later("(task->>'updated')")})`,
+  settings: `value = ${later('value')} WHERE name = 'lastUsed'`,
+  _mf_entries: `expiration = ${later('expiration')}`,
+};
+
+function postpone(data) {
+  for (const file of globSync(join(data, '**/*.sqlite'))) {
+    const db = new DatabaseSync(file);
+    for (const [table, change] of Object.entries(POSTPONED))
+      if (db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(table)) db.exec(`UPDATE ${table} SET ${change}`);
+    db.close();
+  }
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'wordferry-stored-'));
+const [data, checkout] = ['data', 'checkout'].map((name) => join(scratch, name));
+const set = join(import.meta.dirname, String(globSync(join(import.meta.dirname, '*/data.zip')).length + 1));
+mkdirSync(checkout);
+const server = await startServer(data, { WORDFERRY_OWNER_KEY: 'stored-set' });
+try {
+  const made = await furnish(server, checkout);
+  const expected = { ...made, clientId: await register(server.origin), portrait: await portrait(server) };
+  await command(server, scratch, 'backup', join(set, 'backup.jsonl.gz'));
+  writeFileSync(join(set, 'expected.json'), json(expected));
+} finally {
+  await server.stop();
+}
+
+postpone(data);
+const files = globSync('{do,r2,kv}/**', { cwd: data })
+  .filter((path) => statSync(join(data, path)).isFile())
+  .map((path) => [path.replaceAll(sep, '/'), readFileSync(join(data, path))]);
+const leak = files.find(([, bytes]) => [scratch, ROOT, homedir() + sep].some((path) => bytes.includes(path)));
+if (leak) throw new Error(`${leak[0]} holds a path of this machine.`);
+writeFileSync(join(set, 'data.zip'), zipSync(Object.fromEntries(files), { level: 9 }));
+rmSync(scratch, { recursive: true });
+console.log(`Made ${set}.`);
