@@ -1,7 +1,9 @@
 // `npm run bench`. docs/performance.md has the options.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { timeBackups } from './backup.ts';
 import { timeBridge } from './bridge.ts';
 import { timeCommands } from './commands.ts';
 import { timeConsole } from './console.ts';
@@ -34,6 +36,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   tools: () => timeTools(allSizes),
   commands: () => timeCommands(allSizes),
   console: () => timeConsole(allSizes),
+  backup: () => timeBackups(twoSizes),
   formats: timeFormats,
   documents: timeDocuments,
   bridge: () => timeBridge(twoSizes),

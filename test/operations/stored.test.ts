@@ -2,7 +2,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unzipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { outputOf, taskOf } from '../support/documents.ts';
 import { Folder, scratchFolder } from '../support/folder.ts';
 import { command, portrait } from '../support/furnish.ts';
@@ -30,10 +30,18 @@ describe.each(sets)('%s', (set) => {
   }
 
   test('its data folder opens whole', async () => {
-    const server = await startServer(new Folder(unzipSync(read('data.zip'))).root, { WORDFERRY_OWNER_KEY: 'stored-set' });
+    const server = await startServer(new Folder(unzipSync(read('data.zip'))).root, {
+      WORDFERRY_OWNER_KEY: 'stored-set',
+    });
     try {
+      const { call } = await openProject('shop', server);
+      const lastRun = async () => (await call('status', { include: ['schedules'] })).schedules[0].lastRun;
+      await vi.waitFor(async () => expect(await lastRun()).toMatchObject({ status: 'Idle' }), 20_000);
       const task = await taskOf((await expectWhole(server)).mcp, expected.taskId);
-      expect([task.status, (await outputOf(task)).toString()]).toEqual(['Done', expect.stringMatching(/^# .+\n\n.+\*.+\*.+\n$/)]);
+      expect([task.status, (await outputOf(task)).toString()]).toEqual([
+        'Done',
+        expect.stringMatching(/^# .+\n\n.+\*.+\*.+\n$/),
+      ]);
       const signIn = (clientId) => fetch(authorizeUrl(server.origin, clientId)).then(({ status }) => status);
       expect([await signIn(expected.clientId), await signIn('unknown')]).toEqual([200, 400]);
     } finally {

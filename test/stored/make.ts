@@ -11,20 +11,25 @@ import { json } from '../support/project.ts';
 import { ROOT, startServer } from '../support/server.ts';
 
 const CENTURY_MS = 100 * 365 * 24 * 3600 * 1000;
+const OVERDUE_MS = 2 * 24 * 3600 * 1000;
 const later = (time) => `${time} + ${CENTURY_MS}`;
 
-/** What would expire is dated a century on. Alarms stay as they are, so that they ring when the set is opened. */
-const POSTPONED = {
+/** So that the set opens the same on any day: what would expire is dated a century on, and every alarm is overdue. */
+const REDATED = {
+  cf_agents_jobs: `time = time - ${OVERDUE_MS}`,
+  _cf_ALARM: `scheduled_time = scheduled_time - ${OVERDUE_MS}000000`,
+  _cf_METADATA: `value = value - ${OVERDUE_MS}000000 WHERE key = 1`,
+  schedules: `schedule = json_replace(schedule, '$.nextRun', (schedule->>'nextRun') - ${OVERDUE_MS})`,
   uploads: `created = ${later('created')}`,
   tasks: `task = json_set(task, '$.created', ${later("(task->>'created')")}, '$.updated', ${later("(task->>'updated')")})`,
   settings: `value = ${later('value')} WHERE name = 'lastUsed'`,
   _mf_entries: `expiration = ${later('expiration')}`,
 };
 
-function postpone(data) {
+function redate(data) {
   for (const file of globSync(join(data, '**/*.sqlite'))) {
     const db = new DatabaseSync(file);
-    for (const [table, change] of Object.entries(POSTPONED))
+    for (const [table, change] of Object.entries(REDATED))
       if (db.prepare('SELECT 1 FROM sqlite_master WHERE name = ?').get(table)) db.exec(`UPDATE ${table} SET ${change}`);
     db.close();
   }
@@ -44,7 +49,7 @@ try {
   await server.stop();
 }
 
-postpone(data);
+redate(data);
 const files = globSync('{do,r2,kv}/**', { cwd: data })
   .filter((path) => statSync(join(data, path)).isFile())
   .map((path) => [path.replaceAll(sep, '/'), readFileSync(join(data, path))]);

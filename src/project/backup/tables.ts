@@ -11,7 +11,7 @@ export interface Table {
   /** Gives each row as a JSON array. */
   select: string;
   /** For a table that may be large, and that only commits change: the parameters with which `select` reads it bit by bit. */
-  parts?(db: Database): unknown[][];
+  parts?: (db: Database) => unknown[][];
   /** Takes a JSON array of rows. */
   insert: string;
   /** A function, so that the Worker's start does not pay for it. */
