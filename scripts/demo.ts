@@ -6,6 +6,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { Checkout } from '../src/cli/checkout.ts';
 import { startLocalServer } from '../src/cli/local-server.ts';
+import { stopLoggingProgress } from '../src/cli/output.ts';
 import { pull } from '../src/cli/pull.ts';
 import { push } from '../src/cli/push.ts';
 import { Remote } from '../src/cli/remote.ts';
@@ -35,6 +36,7 @@ async function call<Result>(name: string, args: Record<string, unknown>): Promis
   return JSON.parse(content[0]?.type === 'text' ? content[0].text : '');
 }
 
+stopLoggingProgress();
 try {
   console.log(
     'A scripted MCP client plays the agent here: its German is written in scripts/demo.ts, and no model is called.',

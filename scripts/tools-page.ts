@@ -1,5 +1,6 @@
 import { PROMPTS } from '../src/tools/prompts.ts';
 import { definitionOf, TOOLS } from '../src/tools/registry.ts';
+import { table } from './markdown.ts';
 
 interface Schema {
   type?: string;
@@ -14,14 +15,14 @@ interface Schema {
 const typeOf = ({ type, items, enum: values }: Schema): string =>
   values?.join(', ') ?? (items ? `${typeOf(items)}[]` : (type ?? ''));
 
-function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[] {
+function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): string[][] {
   return Object.entries(properties).flatMap(([name, schema]) => {
     const notes = [
       required.includes(name) && 'Required',
       schema.description,
       schema.default !== undefined && `Default: ${JSON.stringify(schema.default)}`,
     ];
-    const row = `| \`${prefix}${name}\` | ${typeOf(schema)} | ${notes.filter(Boolean).join('. ')} |`;
+    const row = [`\`${prefix}${name}\``, typeOf(schema), notes.filter(Boolean).join('. ')];
     return [row, ...argumentRows(schema.items ?? {}, `${name}[].`)];
   });
 }
@@ -29,8 +30,8 @@ function argumentRows({ properties = {}, required = [] }: Schema, prefix = ''): 
 export function toolsPage(): string {
   const tools = TOOLS.map((tool) => {
     const { name, description, inputSchema } = definitionOf(tool);
-    const table = ['| Argument | Type | Notes |', '|---|---|---|', ...argumentRows(inputSchema as Schema)].join('\n');
-    return `## ${name}\n\n${description}\n\nScope: ${[tool.metadata.scopes.join(' or '), tool.metadata.alsoNeeds].filter(Boolean).join(' and ')}.\n\n${table}\n`;
+    const rows = table(['Argument', 'Type', 'Notes'], argumentRows(inputSchema as Schema));
+    return `## ${name}\n\n${description}\n\nScope: ${[tool.metadata.scopes.join(' or '), tool.metadata.alsoNeeds].filter(Boolean).join(' and ')}.\n\n${rows}\n`;
   });
   const prompts = PROMPTS.map(({ name, description }) => `- \`${name}\`: ${description}`).join('\n');
   const intro =

@@ -107,3 +107,6 @@ export const send = (connection: Connection, method: string, path: string, body?
 
 export const sendJson = async <Result>(...request: Parameters<typeof send>): Promise<Result> =>
   (await (await send(...request)).json()) as Result;
+
+export const callTool = <Result>(connection: Connection, name: string, args: object): Promise<Result> =>
+  sendJson(connection, 'POST', `/tools/${name}`, args);

@@ -54,10 +54,12 @@ function keptKey(data: string): string {
   return readFileSync(file, 'utf8').trim();
 }
 
-async function isServing(origin: string): Promise<boolean> {
-  const response = await fetch(`${origin}/health`, { signal: AbortSignal.timeout(2000) }).catch(() => undefined);
-  return response?.ok ?? false;
-}
+/** A server that is slow to answer is busy, not gone. */
+export const isGone = (origin: string): Promise<boolean> =>
+  fetch(`${origin}/health`, { signal: AbortSignal.timeout(2000) }).then(
+    async (response) => (await response.text()) !== '{"status":"ok"}',
+    (error: Error) => error.name !== 'TimeoutError',
+  );
 
 export function isRunning(pid: number): boolean {
   try {
@@ -72,7 +74,7 @@ async function assertUnused(lock: string): Promise<void> {
   if (!existsSync(lock)) return;
   const [pid, port] = readFileSync(lock, 'utf8').split(' ').map(Number);
   const origin = `http://127.0.0.1:${port}`;
-  if (pid && isRunning(pid) && (await isServing(origin))) {
+  if (pid && isRunning(pid) && !(await isGone(origin))) {
     throw notConfigured(
       `The server at ${origin} is already using this data folder.`,
       'Use that one, or give another folder with --data.',

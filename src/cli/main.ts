@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { toFailure } from '../failure.ts';
 import { LOG_LEVELS } from '../log.ts';
-import { addAccessCommands, commaList } from './commands/access.ts';
+import { addAccessCommands } from './commands/access.ts';
 import { addKey } from './commands/add-key.ts';
 import { addAudioCommands } from './commands/audio.ts';
 import { addBackupCommands } from './commands/backup.ts';
@@ -23,7 +23,7 @@ import { update } from './commands/update.ts';
 import { webhook } from './commands/webhook.ts';
 import { DEFAULT_PORT } from './connection.ts';
 import { loadExtensions } from './extensions.ts';
-import { repeated } from './options.ts';
+import { commaList, repeated } from './options.ts';
 import { asToolError, EXIT, EXIT_CODES_HELP, type Outcome, printFailure, printOutcome } from './output.ts';
 
 /** This file runs as `dist/cli.js`. */

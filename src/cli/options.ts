@@ -1,2 +1,12 @@
+import type { Outcome } from './output.ts';
+
+/** Runs a command's work, and prints its outcome or its error. */
+export type Reporter = (work: () => Promise<Outcome>) => Promise<void>;
+
 /** Gathers an option that is given more than once. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaList = (text: string, earlier?: string[]): string[] => [
+  ...(earlier ?? []),
+  ...text.split(',').map((item) => item.trim()),
+];

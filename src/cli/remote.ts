@@ -1,7 +1,7 @@
 import { McpToolError } from '../errors.ts';
 import { contentHash } from '../repo/files.ts';
 import { unpackBlobs } from '../repo/sync-protocol.ts';
-import { type Connection, send, sendJson } from './connection.ts';
+import { type Connection, callTool, send } from './connection.ts';
 
 /** One project or workspace on a server. */
 export class Remote {
@@ -24,7 +24,7 @@ export class Remote {
   }
 
   tool<Result>(name: string, args: object): Promise<Result> {
-    return sendJson(this.#connection, 'POST', `/tools/${name}`, { projectId: this.projectId, ...args });
+    return callTool(this.#connection, name, { projectId: this.projectId, ...args });
   }
 
   /** Contents by their true hash, so a damaged or substituted one counts as not delivered. */

@@ -1,11 +1,10 @@
-// Sending files to the server, following the tasks that work on them, and saving what those make.
+// Sending files to the server, and saving what its tasks make of them.
 import { existsSync, openAsBlob, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isUsedLink, McpInputError, McpToolError } from '../errors.ts';
 import { assertUploadSize, UPLOAD_PART_BYTES } from '../limits.ts';
-import type { TaskReport } from '../project/tasks/control.ts';
-import { type Connection, send, sendJson } from './connection.ts';
+import { type Connection, callTool, send, sendJson } from './connection.ts';
 
 export interface Saved {
   output: string;
@@ -13,7 +12,6 @@ export interface Saved {
   isUnchanged?: boolean;
 }
 
-const POLL_SECONDS = 0.5;
 const PART_ATTEMPTS = 4;
 
 /** Links are followed only on the server that we are talking to. */
@@ -54,7 +52,7 @@ export function makeRoom(
   name = basename(path),
 ): Promise<Room> {
   assertUploadable(path);
-  return sendJson<Room>(connection, 'POST', '/tools/upload_file', { name, projectId });
+  return callTool(connection, 'upload_file', { name, projectId });
 }
 
 /** It is read from disk as it is sent, in parts if it is large. */
@@ -81,32 +79,16 @@ export async function upload(connection: Connection, path: string, projectId?: s
   return room.fileId;
 }
 
-/** Yields each task when it has ended or waits for someone. */
-export async function* followTasks(
-  connection: Connection,
-  taskIds: readonly string[],
-  show: (share: number) => void,
-): AsyncGenerator<TaskReport> {
-  const open = new Set(taskIds);
-  while (open.size > 0) {
-    const { tasks, unknown } = await sendJson<{ tasks: TaskReport[]; unknown: string[] }>(
-      connection,
-      'POST',
-      '/tools/get_task_status',
-      { taskIds: [...open], waitSeconds: POLL_SECONDS },
-    );
-    if (unknown.length > 0) throw new McpToolError('The server no longer knows the task.');
-    const percents = tasks.reduce((sum, task) => sum + task.progress, 100 * (taskIds.length - open.size));
-    show(percents / (100 * taskIds.length));
-    for (const task of tasks.filter(({ status }) => status !== 'Pending' && status !== 'Translating')) {
-      open.delete(task.taskId);
-      yield task;
-    }
-  }
-}
-
 export const download = async (connection: Connection, link: string): Promise<Uint8Array> =>
   (await send(connection, 'GET', pathOf(link))).bytes();
+
+export const savedLine = ({ output, isUnchanged }: Saved): string => `${output}${isUnchanged ? ' (unchanged)' : ''}`;
+
+/** `talk.srt`, then `talk.2.srt`. */
+export const numbered =
+  (stem: string, extension: string) =>
+  (copy: number): string =>
+    `${stem}${copy > 1 ? `.${copy}` : ''}${extension}`;
 
 /** Under the first name that is free, unless an earlier run has left just these bytes. Copies count from 1. */
 export function saveAsNew(nameOf: (copy: number) => string, bytes: Uint8Array): Saved {

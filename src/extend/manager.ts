@@ -6,7 +6,7 @@ import type { State } from '../repo/bundle.ts';
 import type { Scope } from '../team/rights.ts';
 import type { ToolContext } from '../tools/mcp-tool.ts';
 import { builtInTool, TOOLS } from '../tools/registry.ts';
-import { memoriesOf, type Resources, resourcesOf, type TranslationMemories } from './views.ts';
+import { memoriesOf, type ResourceManager, resourcesOf, type TranslationMemories } from './views.ts';
 
 export interface TranslationFilter {
   /** Without it, only the source texts. */
@@ -24,7 +24,7 @@ export interface Manager<Env = Record<string, unknown>> {
   readonly env: Env;
   /** As it was when the call began. This, `rm` and `tmm` throw if the call names no project that the caller may use. */
   readonly project: ProjectOverview;
-  readonly rm: Resources;
+  readonly rm: ResourceManager;
   readonly tmm: TranslationMemories;
   /** Runs a built-in tool as the caller, in this project, even if a custom tool has taken its name. */
   call<Result = Record<string, unknown>>(tool: string, args?: object): Promise<Result>;

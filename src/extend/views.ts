@@ -13,7 +13,7 @@ export interface ContentStats {
   lastModified: string | undefined;
 }
 
-export interface Resources {
+export interface ResourceManager {
   readonly channelIds: string[];
   getChannel(channelId: string): ChannelOverview | undefined;
   /** One row, since a channel is of one project. */
@@ -42,7 +42,7 @@ function channelsOf({ channels }: ProjectOverview, channelId: string | undefined
   });
 }
 
-export function resourcesOf(project: ProjectOverview): Resources {
+export function resourcesOf(project: ProjectOverview): ResourceManager {
   const { projectId: prj, sourceLang, targetLangs, channels } = project;
   return {
     channelIds: channels.map(({ id }) => id),

@@ -1,8 +1,8 @@
 // One loopback server that speaks every hosted audio API's documented wire format.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
+
 import { buffer } from 'node:stream/consumers';
 import { asWav } from '../../src/media/audio/headers.ts';
+import { serveOnLoopback } from './loopback.ts';
 import { hear, textOf } from './tones.ts';
 
 const bare = (word) => word.replace(/[^\p{L}\p{N}']/gu, '');
@@ -120,9 +120,7 @@ export async function startAudioEngines() {
     const { status, body } = (await engines.intercept(request)) ?? { status: 200, body: await api(request, engines) };
     response.writeHead(status).end(body instanceof Uint8Array ? body : JSON.stringify(body));
   };
-  const server = createServer((...exchange) => void serve(...exchange)).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const { origin, stop } = await serveOnLoopback(serve);
   return Object.assign(engines, {
     origin,
     settings: (...ids) =>
@@ -137,9 +135,6 @@ export async function startAudioEngines() {
         }),
       ),
     reset: () => Object.assign(engines, usual()),
-    stop() {
-      server.closeAllConnections();
-      server.close();
-    },
+    stop,
   });
 }

@@ -1,7 +1,7 @@
 // One loopback server that speaks every hosted provider's documented wire format.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
+
 import { text as readText } from 'node:stream/consumers';
+import { serveOnLoopback } from './loopback.ts';
 
 const LATIN = 'abcdefghijklmnopqrstuvwxyz';
 const ALPHABETS = { ru: 'абцдефгхийклмнопщрстувшжыз', other: 'äbçdéfghïjklmñöpqrštüvwxÿž' };
@@ -133,9 +133,7 @@ export async function startEngines() {
       .writeHead(reply.status ?? 200, { 'Content-Type': 'application/json', ...reply.headers })
       .end(JSON.stringify(content ?? {}));
   };
-  const server = createServer((...exchange) => void serve(...exchange)).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const { origin, stop } = await serveOnLoopback(serve);
   const urls = {
     compatible: '/v1',
     openai: '/v1',
@@ -159,9 +157,6 @@ export async function startEngines() {
     /** Every text that was sent, in order. */
     sent: () => engines.requests.flatMap(({ items }) => items.map(({ text }) => text)),
     reset: () => Object.assign(engines, { requests: [], answer: honest, mostInFlight: 0 }),
-    stop() {
-      server.closeAllConnections();
-      server.close();
-    },
+    stop,
   });
 }

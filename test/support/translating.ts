@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { taskOf } from './documents.ts';
 import { startEngines } from './engines.ts';
 import { scratchFolder } from './folder.ts';
 import { createProject, json } from './project.ts';
@@ -28,8 +29,7 @@ export function translatingServer(settings = {}) {
         json(texts),
       ]);
       const project = await createProject(Object.fromEntries(files), [], server);
-      const task = async (taskId, waitSeconds = 30) =>
-        (await project.mcp.call('get_task_status', { taskIds: [taskId], waitSeconds })).tasks[0];
+      const task = (taskId, waitSeconds = 30) => taskOf(project.mcp, taskId, waitSeconds);
       return { ...project, task, file: async (lang = 'de') => JSON.parse(await project.text(`locales/${lang}.json`)) };
     },
     start: () => startServer(world.data, { ...world.engines.settings, ...settings }),

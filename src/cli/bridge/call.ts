@@ -9,11 +9,11 @@ import { DEFAULT_PROJECT } from '../../team/rights.ts';
 import { USAGE_NOTICE } from '../commands/init.ts';
 import type { Connection } from '../connection.ts';
 import { asToolError } from '../output.ts';
+import { isUnderWay } from '../tasks.ts';
 import type { App } from './app.ts';
 import type { Arguments } from './apps.ts';
 import type { Bridge } from './bridge.ts';
 import { type Traits, USES_CODE } from './catalog.ts';
-import { isRunning } from './follower.ts';
 import { isCheckoutWorkspace } from './identity.ts';
 import { LocalFiles } from './local-paths.ts';
 import { workIn } from './outputs.ts';
@@ -113,7 +113,7 @@ export class Call {
       if (folder && work.taskId && name !== 'translate') this.#bridge.ledger.set('folder', work.taskId, folder);
       const pulled = await this.#bridge.deliver(this.#connection, work, folder);
       if (pulled) this.#report.addPull(pulled);
-      if (work.taskId && isRunning(work) && !isReadOnly) running.push(work.taskId);
+      if (work.taskId && isUnderWay(work) && !isReadOnly) running.push(work.taskId);
     }
     this.#bridge.follower.follow(running);
   }

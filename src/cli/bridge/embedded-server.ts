@@ -38,13 +38,6 @@ export const settingsHash = (): string => contentHash(JSON.stringify(ownSettings
 export const buildOf = (packageRoot: string): string =>
   `${manifest.version} ${Math.floor(statSync(join(packageRoot, 'dist/worker.js')).mtimeMs)}`;
 
-/** A server that is slow to answer is busy, not gone. */
-export const isGone = (origin: string): Promise<boolean> =>
-  fetch(`${origin}/health`, { signal: AbortSignal.timeout(2000) }).then(
-    async (response) => (await response.text()) !== '{"status":"ok"}',
-    (error: Error) => error.name !== 'TimeoutError',
-  );
-
 export async function runEmbeddedServer(packageRoot: string): Promise<void> {
   const releaseLife = await tryLock(embeddedFile('life.lock'), 'exclusive');
   if (!releaseLife) throw new Error('An embedded server is already running.');

@@ -6,8 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { McpToolError } from '../../errors.ts';
 import { readIfPresent } from '../checkout.ts';
 import type { Connection } from '../connection.ts';
-import { isRunning } from '../local-server.ts';
-import { buildOf, embeddedFile, isGone, type Note, settingsHash } from './embedded-server.ts';
+import { isGone, isRunning } from '../local-server.ts';
+import { buildOf, embeddedFile, type Note, settingsHash } from './embedded-server.ts';
 import { tryLock, withLock } from './lock.ts';
 
 /** Whether a call must have, would like, or does not care for the provider settings of this bridge's own environment. */

@@ -1,15 +1,14 @@
 // Follows running tasks, so that what they make reaches the disk although nobody asks again.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection } from '../connection.ts';
+import { isUnderWay, reportTasks } from '../tasks.ts';
 import type { Ledger } from './ledger.ts';
-import { reportTasks, type Work } from './outputs.ts';
+import type { Work } from './outputs.ts';
 import type { Upstream } from './upstream.ts';
 
 const WAIT_SECONDS = 2;
 const TASKS_PER_CALL = 20;
 const ATTEMPTS = 5;
-
-export const isRunning = ({ status }: Work): boolean => status === 'Pending' || status === 'Translating';
 
 export interface FollowerOptions {
   upstream: Upstream;
@@ -37,7 +36,7 @@ export class Follower {
   /** A bridge that was killed in the middle of a call has left no note of that call's task. */
   async adopt(connection: Connection, projectId: string): Promise<void> {
     const { tasks } = await reportTasks(connection, { projectId });
-    this.follow(tasks.filter(isRunning).map(({ taskId }) => taskId));
+    this.follow(tasks.filter(isUnderWay).map(({ taskId }) => taskId));
   }
 
   #open = (): string[] => this.#options.ledger.idsWith('following', this.#options.owner).slice(0, TASKS_PER_CALL);
@@ -49,7 +48,7 @@ export class Follower {
       for (const id of unknown) ledger.delete('following', id);
       for (const task of tasks) {
         await deliver(connection, task);
-        if (!isRunning(task)) ledger.delete('following', task.taskId);
+        if (!isUnderWay(task)) ledger.delete('following', task.taskId);
       }
     }
   }

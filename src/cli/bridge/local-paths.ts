@@ -1,10 +1,9 @@
 // Any tool that takes a `fileId` or `fileIds`, at any depth, takes local paths too.
-import { statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import { McpInputError } from '../../errors.ts';
 import { isRecord } from '../../repo/config.ts';
-import { filesAt } from '../commands/translate.ts';
-import { type Connection, sendJson } from '../connection.ts';
+import type { Connection } from '../connection.ts';
+import { filesAt } from '../prose-files.ts';
 import { assertUploadable, upload } from '../transfer.ts';
 import { toPosix } from '../walk.ts';
 import type { Folders } from './folders.ts';
@@ -63,17 +62,6 @@ export class LocalFiles {
     this.#connection = connection;
   }
 
-  async #expand(given: string): Promise<string[]> {
-    const path = this.#folders.resolve(given);
-    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-    const { extensions } = await sendJson<{ extensions: string[] }>(this.#connection, 'GET', '/formats');
-    const files = filesAt(path, extensions, this.passedOver);
-    if (files.length > 0) return files;
-    throw new McpInputError(`${given} has no file to translate.`, {
-      hints: [`Taken from a folder: ${extensions.join(' ')}`],
-    });
-  }
-
   /** Takes the paths out of `args`. A path in the place of an id counts too. */
   async gather(schema: Schema, args: unknown): Promise<void> {
     if (Array.isArray(args)) for (const item of args) await this.gather(schema.items ?? {}, item);
@@ -93,8 +81,8 @@ export class LocalFiles {
       const ids = given.filter((each) => FILE_ID.test(each));
       this.givenIds.push(...ids);
       const paths = new Set<string>();
-      for (const each of given.filter((name) => !ids.includes(name)))
-        for (const path of isList ? await this.#expand(each) : [this.#folders.resolve(each)]) paths.add(path);
+      for (const path of given.filter((name) => !ids.includes(name)).map((name) => this.#folders.resolve(name)))
+        for (const file of isList ? await filesAt(this.#connection, [path], this.passedOver) : [path]) paths.add(file);
       if (paths.size > MOST_FILES)
         throw new McpInputError(`These are ${paths.size} files, and one call takes ${MOST_FILES}.`, {
           hints: ['Give one subfolder at a time.'],

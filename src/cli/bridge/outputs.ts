@@ -5,9 +5,10 @@ import { baseNameOf, extensionOf } from '../../documents/names.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
 import { isRecord } from '../../repo/config.ts';
 import { contentHash } from '../../repo/files.ts';
-import { type Connection, sendJson } from '../connection.ts';
+import type { Connection } from '../connection.ts';
 import { dataFolder } from '../local-server.ts';
-import { download, saveAsNew } from '../transfer.ts';
+import { reportTasks } from '../tasks.ts';
+import { download, numbered, saveAsNew } from '../transfer.ts';
 import type { Folders } from './folders.ts';
 import type { Ledger } from './ledger.ts';
 import { withLock } from './lock.ts';
@@ -31,17 +32,12 @@ export function* workIn(value: unknown, depth = 2): Generator<Work> {
     for (const inner of Object.values(value ?? {})) yield* workIn(inner, depth - 1);
 }
 
-export const reportTasks = (
-  connection: Connection,
-  args: object,
-): Promise<{ tasks: TaskReport[]; unknown: string[] }> => sendJson(connection, 'POST', '/tools/get_task_status', args);
-
 /** The server chooses no folder, and makes no hidden file. */
 function namer(folder: string, given: string): (copy: number) => string {
   // oxlint-disable-next-line no-control-regex
   const name = baseNameOf(given).replace(/^\.|[\x00-\x1f:*?"<>|]/g, '_') || 'output';
   const stem = name.slice(0, name.length - extensionOf(name).length);
-  return (copy) => join(folder, copy > 1 ? `${stem}.${copy}${name.slice(stem.length)}` : name);
+  return numbered(join(folder, stem), name.slice(stem.length));
 }
 
 export class Outputs {

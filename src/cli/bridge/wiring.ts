@@ -59,7 +59,7 @@ function runsIn(text: string, entry: RegExp, languageOf: ReadonlyMap<string, str
   return runs;
 }
 
-export async function findLanguageLists({ root, layout, config }: Checkout, added: string): Promise<LanguageList[]> {
+async function findLanguageLists({ root, layout, config }: Checkout, added: string): Promise<LanguageList[]> {
   const spell = (lang: string): string[] =>
     spellingsOf(
       lang,

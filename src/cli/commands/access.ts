@@ -6,11 +6,10 @@ import type { KeyInfo } from '../../team/keys.ts';
 import type { Member } from '../../team/members.ts';
 import { describeRights } from '../../team/rights.ts';
 import { currentConnection, sendJson } from '../connection.ts';
+import { commaList, type Reporter } from '../options.ts';
 import { counted, type Outcome, table } from '../output.ts';
 import { login, logout } from './login.ts';
 import { deleteNamed } from './projects.ts';
-
-type Reporter = (work: () => Promise<Outcome>) => Promise<void>;
 
 interface RightsOptions {
   scopes?: string[];
@@ -19,10 +18,6 @@ interface RightsOptions {
   email?: string;
 }
 
-export const commaList = (text: string, earlier?: string[]): string[] => [
-  ...(earlier ?? []),
-  ...text.split(',').map((item) => item.trim()),
-];
 const scopesOption = (): Option =>
   new Option('--scopes <list>', 'any of read, write, translate and admin, with commas').argParser(commaList);
 const projectOption = (): Option =>

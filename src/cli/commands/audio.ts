@@ -3,14 +3,15 @@ import { dirname, join, parse } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { extensionOf } from '../../documents/names.ts';
-import { fromFailure, McpInputError, McpToolError } from '../../errors.ts';
+import { McpInputError } from '../../errors.ts';
 import { assertDecoded, decodeFile } from '../../formats/shared/text-file.ts';
 import { SPEECH_FORMATS } from '../../media/audio/engines/engine.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
-import { type Connection, currentConnection, sendJson } from '../connection.ts';
+import { type Connection, callTool, currentConnection } from '../connection.ts';
+import { commaList, type Reporter } from '../options.ts';
 import { EXIT, exitCodeOf, listed, type Outcome, showBar } from '../output.ts';
-import { download, followTasks, makeRoom, type Saved, saveAsNew, sendFile } from '../transfer.ts';
-import { commaList } from './access.ts';
+import { followTask } from '../tasks.ts';
+import { download, makeRoom, numbered, type Saved, saveAsNew, savedLine, sendFile } from '../transfer.ts';
 
 interface Options {
   project?: string;
@@ -32,39 +33,24 @@ interface SpeakOptions extends Options {
   output?: string;
 }
 
-const start = async (connection: Connection, tool: string, args: object): Promise<string> =>
-  (await sendJson<{ taskId: string }>(connection, 'POST', `/tools/${tool}`, args)).taskId;
-
-/** The task when it has ended or waits. One that made nothing is the command's error. */
-async function follow(connection: Connection, taskId: string, doing: string): Promise<TaskReport> {
-  const [task] = (await Array.fromAsync(followTasks(connection, [taskId], (share) => showBar(share, doing)))) as [
-    TaskReport,
-  ];
-  if (task.status === 'Done' || task.outputs?.length) return task;
-  throw task.error ? fromFailure(task.error) : new McpToolError('The task was cancelled.');
-}
-
 const save = async (
   connection: Connection,
   link: string | undefined,
   stem: string,
   extension: string,
-): Promise<Saved> =>
-  saveAsNew((copy) => `${stem}${copy > 1 ? `.${copy}` : ''}${extension}`, await download(connection, link ?? ''));
-
-const lineOf = ({ output, isUnchanged }: Saved): string => `${output}${isUnchanged ? ' (unchanged)' : ''}`;
+): Promise<Saved> => saveAsNew(numbered(stem, extension), await download(connection, link ?? ''));
 
 async function transcribe(path: string, { to, from, project, ...options }: TranscribeOptions): Promise<Outcome> {
   const connection = currentConnection();
   const room = await makeRoom(connection, path, project);
-  const taskId = await start(connection, 'transcribe_audio', {
+  const started = await callTool<TaskReport>(connection, 'transcribe_audio', {
     ...options,
     fileId: room.fileId,
     sourceLang: from,
     targetLangs: to,
   });
   await sendFile(connection, path, room, (share) => showBar(share, 'uploading'));
-  const task = await follow(connection, taskId, 'transcribing');
+  const task = await followTask(connection, started, (share) => showBar(share, 'transcribing'));
   const files: Saved[] = [];
   for (const { name, targetLang, downloadUrl } of task.outputs ?? []) {
     const stem = join(dirname(path), parse(path).name) + (targetLang ? `.${targetLang}` : '');
@@ -75,7 +61,7 @@ async function transcribe(path: string, { to, from, project, ...options }: Trans
   return {
     data: { ...task, files },
     lines: [
-      ...files.map(lineOf),
+      ...files.map(savedLine),
       ...((task.result as { notes?: string[] } | undefined)?.notes ?? []),
       ...(task.error ? [task.error.message] : []),
       ...listed(
@@ -117,11 +103,12 @@ async function speak(
     throw new McpInputError(`The output's name must end in .${options.format ?? SPEECH_FORMATS.join(' or .')}.`);
   const args = { ...options, format: named ?? options.format, text, targetLang: lang, projectId: project };
   showBar(0, 'speaking');
-  const task = await follow(connection, await start(connection, 'synthesize_speech', args), 'speaking');
+  const started = await callTool<TaskReport>(connection, 'synthesize_speech', args);
+  const task = await followTask(connection, started, (share) => showBar(share, 'speaking'));
   const { name = '', downloadUrl } = task.outputs?.[0] ?? {};
   const { dir, name: stem } = parse(output ?? (file && file !== '-' ? file : name));
   const saved = await save(connection, downloadUrl, join(dir, stem), parse(output ?? name).ext);
-  return { data: { ...task, ...saved }, lines: [lineOf(saved)] };
+  return { data: { ...task, ...saved }, lines: [savedLine(saved)] };
 }
 
 const withEngine = (command: Command): Command =>
@@ -130,7 +117,7 @@ const withEngine = (command: Command): Command =>
     .option('--model <provider:model>', "the engine's model")
     .option('--project <id>', 'the project that it runs in');
 
-export function addAudioCommands(program: Command, report: (work: () => Promise<Outcome>) => Promise<void>): void {
+export function addAudioCommands(program: Command, report: Reporter): void {
   withEngine(program.command('transcribe'))
     .description('make subtitles of audio or video; they land beside it and replace nothing')
     .argument('<file>', 'the recording')

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { fromFailure, McpToolError } from '../../errors.ts';
 import type { Extraction } from '../../media/image/extraction.ts';
-import { currentConnection, sendJson } from '../connection.ts';
+import { callTool, currentConnection } from '../connection.ts';
+import type { Reporter } from '../options.ts';
 import type { Outcome } from '../output.ts';
-import { download, followTasks, upload } from '../transfer.ts';
+import { followTask } from '../tasks.ts';
+import { download, upload } from '../transfer.ts';
 
 interface Options {
   from?: string;
@@ -15,10 +16,7 @@ interface Options {
 async function ocr(path: string, { from: sourceLang, project, ...engine }: Options): Promise<Outcome> {
   const connection = currentConnection();
   const args = { ...engine, sourceLang, fileId: await upload(connection, path, project) };
-  const { taskId } = await sendJson<{ taskId: string }>(connection, 'POST', '/tools/extract_image_text', args);
-  const [task] = await Array.fromAsync(followTasks(connection, [taskId], () => {}));
-  if (task?.status !== 'Done')
-    throw task?.error ? fromFailure(task.error) : new McpToolError('The task was cancelled.');
+  const task = await followTask(connection, await callTool(connection, 'extract_image_text', args));
   let found = task.result as Extraction;
   if (found.truncated) {
     // The last output has all that was found: JSON with the blocks, or a model's text.
@@ -31,7 +29,7 @@ async function ocr(path: string, { from: sourceLang, project, ...engine }: Optio
   return { data: found, lines: found.text ? found.text.split('\n') : [] };
 }
 
-export function addImageCommands(program: Command, report: (work: () => Promise<Outcome>) => Promise<void>): void {
+export function addImageCommands(program: Command, report: Reporter): void {
   program
     .command('ocr')
     .description('print the text in a picture')

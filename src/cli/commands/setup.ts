@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { notConfigured } from '../../errors.ts';
-import { repeated } from '../options.ts';
-import type { Outcome } from '../output.ts';
+import { type Reporter, repeated } from '../options.ts';
 import { setUpHooks } from '../setup/hooks.ts';
 import { setUpMcp } from '../setup/mcp.ts';
 import { SETTING_SCOPES } from '../setup/places.ts';
@@ -15,11 +14,7 @@ const scopeOption = (): Option =>
     .choices(SETTING_SCOPES)
     .default('user');
 
-export function addSetupCommands(
-  program: Command,
-  report: (work: () => Promise<Outcome>) => Promise<void>,
-  packageRoot: string,
-): void {
+export function addSetupCommands(program: Command, report: Reporter, packageRoot: string): void {
   const here = process.cwd();
   const setup = program.command('setup').description("connect your agent's host: the server, and the write guard");
 

@@ -1,13 +1,12 @@
-import { statSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
-import { extensionOf, isUnsupportedDocument, outputName, reasonToPassOver } from '../../documents/names.ts';
-import { McpInputError } from '../../errors.ts';
+import { relative } from 'node:path';
+import { outputName } from '../../documents/names.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
 import { inBatches } from '../../repo/sync-protocol.ts';
-import { type Connection, currentConnection, sendJson } from '../connection.ts';
+import { type Connection, callTool, currentConnection } from '../connection.ts';
 import { counted, EXIT, exitCodeOf, listed, type Outcome, showBar } from '../output.ts';
-import { assertUploadable, download, followTasks, type Saved, saveAsNew, upload } from '../transfer.ts';
-import { walk } from '../walk.ts';
+import { filesAt } from '../prose-files.ts';
+import { followTasks } from '../tasks.ts';
+import { assertUploadable, download, type Saved, saveAsNew, savedLine, upload } from '../transfer.ts';
 
 export interface TranslateOptions {
   to: string[];
@@ -28,22 +27,6 @@ interface Finished extends TaskReport, Partial<Saved> {
 
 const TASKS_PER_CALL = 20;
 
-/** A named file must be translatable. Of a folder's files, only the prose is taken. */
-export function filesAt(path: string, extensions: readonly string[], passedOver: string[]): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) throw new McpInputError(`${path} does not exist.`);
-  if (!stats.isDirectory()) return [path];
-  const all = new Set(walk(resolve(path)));
-  for (const file of all) if (isUnsupportedDocument(file)) passedOver.push(join(path, file));
-  const wanted = [...all].filter(
-    (file) => extensions.includes(extensionOf(file)) && !reasonToPassOver(file, (other) => all.has(other)),
-  );
-  return wanted
-    .map((file) => join(path, file))
-    .filter((file) => statSync(file).size > 0)
-    .sort();
-}
-
 async function translateSome(
   connection: Connection,
   files: string[],
@@ -53,7 +36,7 @@ async function translateSome(
   const { to: targetLangs, from: sourceLang, project: projectId, ...rest } = options;
   const fileIds: string[] = [];
   for (const file of files) fileIds.push(await upload(connection, file, projectId));
-  const { taskIds } = await sendJson<{ taskIds: string[] }>(connection, 'POST', '/tools/translate_document', {
+  const { taskIds } = await callTool<{ taskIds: string[] }>(connection, 'translate_document', {
     ...rest,
     fileIds,
     targetLangs,
@@ -79,7 +62,7 @@ function linesOf({
   error,
   untranslated,
 }: Finished): string[] {
-  const outcome = output ? `${output}${isUnchanged ? ' (unchanged)' : ''}` : `${source} (${targetLangs[0]})`;
+  const outcome = output ? savedLine({ output, isUnchanged }) : `${source} (${targetLangs[0]})`;
   const remark =
     status === 'Waiting'
       ? `waits for an agent, as the task ${taskId}`
@@ -97,14 +80,8 @@ function linesOf({
 
 export async function translate(paths: string[], options: TranslateOptions): Promise<Outcome> {
   const connection = currentConnection();
-  const { extensions } = await sendJson<{ extensions: string[] }>(connection, 'GET', '/formats');
   const passedOver: string[] = [];
-  const found = paths.flatMap((path) => filesAt(path, extensions, passedOver));
-  const files = [...new Set(found.map((file) => relative('', file)))];
-  if (files.length === 0)
-    throw new McpInputError('There is no file to translate.', {
-      hints: [`Taken from a folder: ${extensions.join(' ')}`],
-    });
+  const files = [...new Set((await filesAt(connection, paths, passedOver)).map((file) => relative('', file)))];
   for (const file of files) assertUploadable(file);
 
   const named = paths.map((path) => relative('', path));

@@ -1,9 +1,8 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'smol-toml';
 import { notConfigured } from '../../errors.ts';
 import { isRecord } from '../../repo/config.ts';
+import { existingFolder } from '../bridge/folders.ts';
 import { serverOrigin } from '../connection.ts';
 import { EXIT, type Outcome } from '../output.ts';
 import { commandFor, fileFor, type SettingScope } from './places.ts';
@@ -26,18 +25,12 @@ interface Entry {
   notes: string[];
 }
 
-function existingFolder(here: string, given: string): string {
-  const folder = resolve(here, given);
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
-  throw notConfigured(`${folder} is not a folder.`);
-}
-
-function bridgeEntry(here: string, { host, scope, dir, allow = [], withKey }: McpOptions, packageRoot: string): Entry {
+function bridgeEntry({ host, scope, dir, allow = [], withKey }: McpOptions, packageRoot: string): Entry {
   if (withKey) throw notConfigured('--with-key goes with --remote.', 'The bridge uses the key of `wordferry login`.');
   const server: ServerSettings = SERVERS[host];
   const open = dir ? undefined : server.openFolder[scope];
-  const folder = open ?? existingFolder(here, dir ?? '.');
-  const others = allow.map((each) => existingFolder(here, each));
+  const folder = open ?? existingFolder(dir ?? '.');
+  const others = allow.map(existingFolder);
   const [command = '', ...start] = commandFor(scope, packageRoot);
   return {
     entry: server.bridge({ command, args: [...start, 'mcp', folder, ...others.flatMap((each) => ['--allow', each])] }),
@@ -76,7 +69,7 @@ export function setUpMcp(here: string, options: McpOptions, packageRoot: string)
   const { host, scope, remote, apply } = options;
   const { files, section } = SERVERS[host];
   const file = fileFor(host, files, scope, here);
-  const { entry, notes } = remote ? remoteEntry(options) : bridgeEntry(here, options, packageRoot);
+  const { entry, notes } = remote ? remoteEntry(options) : bridgeEntry(options, packageRoot);
   const settings = entry && { [section]: { wordferry: entry } };
   const data = { host, file: settings && file, settings, notes };
 

@@ -8,7 +8,7 @@ const TELLING = 30;
 const SECRET =
   /(?<=:\/\/)[^\s/@'"]+(?=@)|(?<=(?:secret|passw(?:or)?d|token|api_?key)['"]?\s*[:=]\s*['"`])[^\s'"`]+|(?<![\w+/-])(?=[\w+/-]*?(?:\d[a-z]*){4})(?=[\w+/-]*[a-z])[\w+/-]{20,}/gi;
 
-export const withoutSecrets = (code: string): string => code.replace(SECRET, '***');
+const withoutSecrets = (code: string): string => code.replace(SECRET, '***');
 
 const squeezed = (code: string): string => withoutSecrets(code).replace(/\s+/g, ' ');
 

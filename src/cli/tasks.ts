@@ -1,0 +1,45 @@
+// Following the server's tasks from the command.
+import { fromFailure, McpToolError } from '../errors.ts';
+import type { TaskReport } from '../project/tasks/control.ts';
+import { type Connection, callTool } from './connection.ts';
+
+const POLL_SECONDS = 0.5;
+
+/** A task that waits for an upload or for the agent is not. */
+export const isUnderWay = ({ status }: Partial<Pick<TaskReport, 'status'>>): boolean =>
+  status === 'Pending' || status === 'Translating';
+
+export const reportTasks = (
+  connection: Connection,
+  args: object,
+): Promise<{ tasks: TaskReport[]; unknown: string[] }> => callTool(connection, 'get_task_status', args);
+
+/** Yields each task when it has ended or waits for someone. */
+export async function* followTasks(
+  connection: Connection,
+  taskIds: readonly string[],
+  show?: (share: number) => void,
+): AsyncGenerator<TaskReport> {
+  const open = new Set(taskIds);
+  while (open.size > 0) {
+    const { tasks, unknown } = await reportTasks(connection, { taskIds: [...open], waitSeconds: POLL_SECONDS });
+    if (unknown.length > 0) throw new McpToolError('The server no longer knows the task.');
+    const percents = tasks.reduce((sum, task) => sum + task.progress, 100 * (taskIds.length - open.size));
+    show?.(percents / (100 * taskIds.length));
+    for (const task of tasks.filter((each) => !isUnderWay(each))) {
+      open.delete(task.taskId);
+      yield task;
+    }
+  }
+}
+
+/** The task when it has ended or waits. One that made nothing is the command's error. */
+export async function followTask(
+  connection: Connection,
+  { taskId }: { taskId: string },
+  show?: (share: number) => void,
+): Promise<TaskReport> {
+  const [task] = await Array.fromAsync(followTasks(connection, [taskId], show));
+  if (task && (task.status === 'Done' || task.outputs?.length)) return task;
+  throw task?.error ? fromFailure(task.error) : new McpToolError('The task was cancelled.');
+}
