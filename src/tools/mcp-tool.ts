@@ -4,7 +4,9 @@ import type { Access } from '../auth/access.ts';
 import { type Failure, McpInputError } from '../errors.ts';
 import { toAnswer } from '../failure.ts';
 import { beforeRequestLine, logWithRequest } from '../log.ts';
+import { isRecord } from '../repo/config.ts';
 import type { Scope } from '../team/rights.ts';
+import { assertSpelling } from './misspelt.ts';
 
 /** What a tool works with: the caller's rights, and the origin that links must point to. */
 export interface ToolContext {
@@ -87,6 +89,7 @@ export abstract class McpTool {
     logWithRequest({ tool: this.metadata.name });
     context.access.require(scopes);
     context.access.require([alsoNeeds]);
+    if (isRecord(args)) assertSpelling(inputSchema.shape, args);
     return this.execute(context as never, parseInput(inputSchema, args ?? {}) as never) as object;
   }
 

@@ -157,3 +157,14 @@ test('a language is a tag in any spelling or an English name', async () => {
   );
   expect((await project.refusal('add_locale', { targetLang: 'Elvish' })).code).toBe('INVALID_INPUT');
 });
+
+test.each([
+  ['translate', { dry_run: true }, 'dryRun'],
+  ['translate', { targetLangs: ['de'] }, 'targetLang'],
+  ['translate', { channel: 'web' }, 'channelId'],
+  ['translate_text', { texts: ['A'], target_language: 'French' }, 'targetLang'],
+  ['get_task_status', { task_ids: ['a'] }, 'taskIds'],
+])('%s refuses %j, which it would otherwise ignore, and names %s', async (tool, args, meant) => {
+  const { code, hints } = await (await connect(inject('server'))).refusal(tool, args);
+  expect([code, hints]).toEqual(['INVALID_INPUT', [`Give "${meant}" in its place.`]]);
+});
