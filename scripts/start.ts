@@ -6,7 +6,7 @@ import { Checkout } from '../src/cli/checkout.ts';
 import { connectionLines } from '../src/cli/commands/serve.ts';
 import { DEFAULT_PORT } from '../src/cli/connection.ts';
 import { startLocalServer } from '../src/cli/local-server.ts';
-import { printFailure } from '../src/cli/output.ts';
+import { asToolError, printFailure, stopLoggingProgress } from '../src/cli/output.ts';
 import { push } from '../src/cli/push.ts';
 import { Remote } from '../src/cli/remote.ts';
 import { toFailure } from '../src/failure.ts';
@@ -16,6 +16,7 @@ const { values } = parseArgs({ options: { port: { type: 'string' }, data: { type
 const data = resolve(values.data ?? join(packageRoot, '.data'));
 const app = join(data, 'example');
 
+stopLoggingProgress();
 try {
   const port = Number(values.port ?? DEFAULT_PORT);
   const server = await startLocalServer({ port, data, packageRoot, settings: process.env, logLevel: 'warn' });
@@ -37,6 +38,6 @@ try {
     ].join('\n'),
   );
 } catch (error) {
-  printFailure(toFailure(error), false);
+  printFailure(toFailure(asToolError(error)), false);
   process.exit();
 }

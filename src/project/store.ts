@@ -109,7 +109,7 @@ export class Store {
       {
         hints: [
           `Target languages: ${languages.join(', ') || 'none yet'}.`,
-          ...(isSource ? [] : ['add_locale adds one.']),
+          ...(isSource ? [] : ['add_locale adds one, as does "languages" in wordferry.yaml.']),
         ],
       },
     );

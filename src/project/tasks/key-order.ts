@@ -24,11 +24,13 @@ function languagesFor(store: Store, provider: string, named: readonly string[] |
   if (provider === 'pseudo')
     throw new McpInputError(
       `pseudo writes only the pseudo-locales ${PSEUDO_LOCALES.join(' and ')}${misfit ? `, not ${misfit}` : ''}.`,
-      { hints: ['add_locale adds one.'] },
+      { hints: ['add_locale adds one, as does "languages" in wordferry.yaml.'] },
     );
   throw misfit
     ? new McpInputError(`${misfit} is a pseudo-locale.`, { hints: ['Give provider "pseudo".'] })
-    : new McpInputError('The project has no target language.', { hints: ['add_locale adds one.'] });
+    : new McpInputError('The project has no target language.', {
+        hints: ['add_locale adds one, as does "languages" in wordferry.yaml.'],
+      });
 }
 
 /** Refuses all that is wrong with a request before any work starts. */
