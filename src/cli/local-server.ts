@@ -56,10 +56,9 @@ function keptKey(data: string): string {
 
 /** A server that is slow to answer is busy, not gone. */
 export const isGone = (origin: string): Promise<boolean> =>
-  fetch(`${origin}/health`, { signal: AbortSignal.timeout(2000) }).then(
-    async (response) => (await response.text()) !== '{"status":"ok"}',
-    (error: Error) => error.name !== 'TimeoutError',
-  );
+  fetch(`${origin}/health`, { signal: AbortSignal.timeout(2000) })
+    .then(async (response) => (await response.text()) !== '{"status":"ok"}')
+    .catch((error: Error) => error.name !== 'TimeoutError');
 
 export function isRunning(pid: number): boolean {
   try {
