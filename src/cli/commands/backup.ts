@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { backup } from '../backup/backup.ts';
 import { restore } from '../backup/restore.ts';
+import { commaList } from '../options.ts';
 import type { Outcome } from '../output.ts';
-import { commaList } from './access.ts';
 
 const projectOption = (): Option =>
   new Option('--project <id>', 'only this project and its workspaces; repeat it for more').argParser(commaList);
