@@ -19,7 +19,7 @@ const input = z.object({
   projectId: z.string().optional(),
   text: z.string(),
   targetLang: z.string().describe("The text's language"),
-  voice: z.string().max(200).optional().describe("The engine's name or id for one"),
+  voice: z.string().max(200).optional().describe("female, male, or the engine's name or id for one"),
   format: z.enum(SPEECH_FORMATS).optional(),
   provider: engine.provider,
   model: engine.model,
@@ -41,7 +41,7 @@ export class SynthesizeSpeechTool extends McpTool {
 
   static override async execute(
     context: ToolContext,
-    { projectId, text, targetLang, voice, format, ...named }: z.output<typeof input>,
+    { projectId, text, targetLang, voice: asked = '', format, ...named }: z.output<typeof input>,
   ): Promise<Answer> {
     const { access } = context;
     access.project(access.resolveLoose(projectId));
@@ -50,6 +50,8 @@ export class SynthesizeSpeechTool extends McpTool {
       throw tooLarge('The text', `${LIMITS.callCharacters} characters`, 'Send it a chapter at a time.');
     const lang = resolveLanguage(targetLang);
     const { kind, engine: chosen } = chooseAudioEngine(access.env, SPEECH, named, { lang, format });
+    const gender = asked.toLowerCase();
+    const voice = gender === 'female' || gender === 'male' ? kind.byGender(chosen.model)[gender] : asked;
     const voices = kind.voices?.(chosen.model);
     if (voice && voices?.includes(voice) === false)
       throw new McpInputError(`${chosen.model} has no voice "${voice}".`, { hints: [`Voices: ${voices.join(', ')}.`] });

@@ -125,3 +125,13 @@ test('the command speaks a text or a file, however that was saved, and replaces 
   expect((await folder.run('speak', 'Hi.', '--lang', 'en')).stdout).toBe('speech.en.mp3\n');
   expect((await folder.run('speak', 'Hi.', '--lang', 'en', '-o', 'out.ogg')).stderr).toContain('.mp3 or .wav');
 });
+
+test.each([
+  ['compatible-audio', 'FEMALE', 'nova'],
+  ['gemini', 'male', 'Charon'],
+  ['elevenlabs', 'female', 'EXAVITQu4vr4xnSDxMaL'],
+])('%s is asked for a voice of its own in place of "%s"', async (provider, voice, name) => {
+  await speak({ provider, voice });
+  const [{ path, body }] = world.engines.requests;
+  expect(path + JSON.stringify(body)).toContain(name);
+});

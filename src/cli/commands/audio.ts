@@ -134,6 +134,6 @@ export function addAudioCommands(program: Command, report: Reporter): void {
     .option('--file <path>', 'read the text from this file, or from standard input with -')
     .option('-o, --output <path>', 'the file to write (default: beside --file, else speech.LANG.mp3)')
     .addOption(new Option('--format <format>', "default: the output's, else the engine's").choices(SPEECH_FORMATS))
-    .option('--voice <name>', "the engine's name or id for one")
+    .option('--voice <name>', "female, male, or the engine's name or id for one")
     .action((text, options) => report(() => speak(text, options)));
 }

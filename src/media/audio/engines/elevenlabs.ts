@@ -23,6 +23,8 @@ export const elevenlabs: Speaker = {
   formats: ['mp3', 'wav'],
   defaultModel: () => 'eleven_v4',
   languages: (model) => LANGUAGES.get(model),
+  // "Sarah" and "George".
+  byGender: () => ({ female: 'EXAVITQu4vr4xnSDxMaL', male: USUAL_VOICE }),
   async speak({ url = 'https://api.elevenlabs.io', key = '', model, text, lang, voice = USUAL_VOICE, format, signal }) {
     const address = endpointUrl(url, `/v1/text-to-speech/${encodeURIComponent(voice)}`);
     address.searchParams.set('output_format', format === 'mp3' ? 'mp3_44100_128' : `pcm_${SAMPLE_RATE}`);

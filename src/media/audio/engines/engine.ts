@@ -59,6 +59,8 @@ export interface Transcriber extends AudioEngine {
 export interface Speaker extends AudioEngine {
   /** The first is its default. */
   formats: readonly SpeechFormat[];
+  /** The voices that a caller gets for "female" and "male". */
+  byGender(model: string): { female: string; male: string };
   /** Gives a whole file. */
   speak(call: Speaking): Promise<Uint8Array>;
 }

@@ -86,6 +86,7 @@ export const geminiSpeaker: Speaker = {
   lanes: 4,
   formats: ['wav'],
   defaultModel: () => 'gemini-3.8-flash-tts',
+  byGender: () => ({ female: 'Kore', male: 'Charon' }),
   async speak(call) {
     const { model, text, lang, voice = 'Kore' } = call;
     const speechConfig = {

@@ -53,6 +53,7 @@ export const speakerAt = (service: Service): Speaker => ({
   lanes: 4,
   formats: ['mp3', 'wav'],
   defaultModel: () => 'tts-1',
+  byGender: () => ({ female: 'nova', male: 'onyx' }),
   speak: ({ model, text, voice = 'alloy', format, signal, ...call }) =>
     postForBytes(urlOf(call, '/audio/speech'), {
       headers: headersOf(call),

@@ -47,6 +47,8 @@ export const workersAiSpeaker: Speaker = {
   defaultModel: (lang = 'en') => AURA + (baseLanguage(lang) === 'es' ? 'es' : 'en'),
   languages: (model) => (VOICES.has(model) ? [model.slice(AURA.length)] : undefined),
   voices: (model) => VOICES.get(model),
+  byGender: (model) =>
+    model.endsWith('-es') ? { female: 'celeste', male: 'nestor' } : { female: 'thalia', male: 'apollo' },
   speak: (call) =>
     run(call, {
       text: call.text,
