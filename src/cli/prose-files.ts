@@ -29,7 +29,8 @@ export async function filesAt(
     }
   }
   if (files.length > 0) return files;
+  const taken = extensions?.filter((extension) => !reasonToPassOver(`name${extension}`, () => false));
   throw new McpInputError(`There is no file to translate in ${paths.join(', ')}.`, {
-    hints: [`Taken from a folder: ${extensions?.join(' ')}`],
+    hints: [`Taken from a folder: ${taken?.join(' ')}. Name any other file by itself.`],
   });
 }
