@@ -12,7 +12,7 @@ import { timeDocuments } from './documents.ts';
 import { timeFormats } from './formats.ts';
 import { timeGuard } from './guard.ts';
 import { timeImages } from './images.ts';
-import { timeModel } from './llm.ts';
+import { timeModel, writeModelApp } from './llm.ts';
 import { timePdfs } from './pdfs.ts';
 import { timeBesidePeer } from './peer.ts';
 import { timeRecordings } from './recordings.ts';
@@ -23,7 +23,15 @@ import { measureWorker } from './worker.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({
-  options: { only: text, keys: text, peer: text, 'peer-push': text, 'peer-pull': text, 'write-data': text },
+  options: {
+    only: text,
+    keys: text,
+    peer: text,
+    'peer-push': text,
+    'peer-pull': text,
+    'peer-model': text,
+    'write-data': text,
+  },
 });
 const twoSizes = parseSizes(values.keys ?? '5000,50000');
 const allSizes = parseSizes(values.keys ?? '500,5000,50000,50000/1');
@@ -31,7 +39,7 @@ const peer = { urls: values.peer?.split(',') ?? [], push: values['peer-push'], p
 
 const PARTS: Record<string, () => Promise<void>> = {
   strings: () => timeBesidePeer(twoSizes, peer),
-  model: timeModel,
+  model: () => timeModel(values['peer-model']),
   worker: () => measureWorker(allSizes),
   tools: () => timeTools(allSizes),
   commands: () => timeCommands(allSizes),
@@ -52,9 +60,13 @@ async function runParts(names: readonly string[]): Promise<void> {
   for (const name of names) await PARTS[name]?.();
 }
 
+function writeData(folder: string): void {
+  for (const { projectId, keys, keysPerFile } of twoSizes) writeDataSet(join(folder, projectId), keys, keysPerFile);
+  writeModelApp(folder);
+}
+
 try {
-  const folder = values['write-data'];
-  if (folder) for (const size of twoSizes) writeDataSet(join(folder, size.projectId), size.keys, size.keysPerFile);
+  if (values['write-data']) writeData(values['write-data']);
   else await runParts(values.only === 'all' ? Object.keys(PARTS) : (values.only ?? 'strings,model,worker').split(','));
 } finally {
   rmSync(scratch, { recursive: true });
