@@ -1,8 +1,10 @@
 // Contents and pages arrive first and change nothing that anyone sees. Then one transaction makes them the project.
+
 import * as z from 'zod';
 import { McpInputError, McpToolError } from '../../errors.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
 import type { BackupPage, RestoreState } from '../../repo/backup-protocol.ts';
+import { asJson } from '../database.ts';
 import { Draft } from '../draft.ts';
 import { logEvent } from '../events.ts';
 import { allSets } from '../glossary/sets.ts';
@@ -93,8 +95,9 @@ function fill(store: Store, given: Restoration, { indexer, configText }: Reindex
   const { db } = store;
   const { transfer, revision } = given;
   indexer.staging.run();
-  for (const [name, { insert }] of Object.entries(TABLES))
-    for (const rows of pagesOf(store, transfer, name)) db.run(insert, rows);
+  for (const [name, { insert, isByRow }] of Object.entries(TABLES))
+    for (const page of pagesOf(store, transfer, name))
+      for (const json of isByRow ? (JSON.parse(page) as unknown[][]).map(asJson) : [page]) db.run(insert, json);
   dropPages(store, transfer);
   assertWhole(store, revision);
   db.run(`UPDATE packs SET kept = 1 WHERE id IN (SELECT pack FROM blobs WHERE hash IN (${NAMED_HASHES}))`);

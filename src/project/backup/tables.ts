@@ -12,8 +12,9 @@ export interface Table {
   select: string;
   /** For a table that may be large, and that only commits change: the parameters with which `select` reads it bit by bit. */
   parts?: (db: Database) => unknown[][];
-  /** Takes a JSON array of rows. */
+  /** Takes a JSON array of rows or, with `isByRow`, one row. */
   insert: string;
+  isByRow?: true;
   /** A function, so that the Worker's start does not pay for it. */
   row(): z.ZodType;
 }
@@ -64,12 +65,9 @@ export const TABLES: Record<string, Table> = {
     select: `SELECT json_array((SELECT path FROM sources WHERE id = ?1), ?2, revision, json_group_array(guid))
       FROM translations WHERE source_id = ?1 AND lang = ?2 AND revision > 1 GROUP BY revision`,
     parts: (db) => db.tuples('SELECT source_id, lang FROM counts'),
-    insert: `UPDATE translations SET revision = given.revision FROM (
-        WITH lists AS MATERIALIZED (
-          SELECT s.id, value->>1 AS lang, value->>2 AS revision, value->3 AS guids
-          FROM jsonb_each(?) CROSS JOIN sources s ON s.path = value->>0
-        ) SELECT lists.id, lang, revision, each.value AS guid FROM lists CROSS JOIN json_each(guids) AS each
-      ) AS given WHERE (source_id, translations.lang, translations.guid) = (given.id, given.lang, given.guid)`,
+    insert: `UPDATE translations SET revision = ?1->>2 WHERE source_id = (SELECT id FROM sources WHERE path = ?1->>0)
+      AND lang = ?1->>1 AND guid IN (SELECT value FROM json_each(?1->3))`,
+    isByRow: true,
     row: () => z.tuple([path, text, count, z.array(z.int())]),
   },
   /** The source's language is empty where it is the project's. */
