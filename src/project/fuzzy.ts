@@ -2,7 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import { LRUCache } from 'lru-cache';
 import { type Message, mainText, sameMessage } from '../message/message.ts';
-import { entriesByChecksum, hasMemoryIn, type MemoryMatch, type Pair } from './memory.ts';
+import { entriesByChecksum, type MemoryMatch, type Pair } from './memory.ts';
 import { messageFrom } from './rows.ts';
 import { type Store, takeBreath } from './store.ts';
 import { TextIndex } from './text-index.ts';
@@ -70,7 +70,6 @@ function scoreOf(a: Message, b: Message): number {
 
 /** For each source, the best first. */
 export async function findSimilar(store: Store, pair: Pair, sources: readonly Message[]): Promise<MemoryMatch[][]> {
-  if (sources.length === 0 || !hasMemoryIn(store, pair.lang)) return [];
   const index = await indexOf(store);
   const candidates = sources.map((source) => index.near(mainText(source), CANDIDATES).map((id) => id.toString(36)));
   const entries = entriesByChecksum(store, pair, new Set(candidates.flat()));

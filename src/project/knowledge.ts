@@ -4,7 +4,7 @@ import { type Message, textsOf } from '../message/message.ts';
 import { findSimilar } from './fuzzy.ts';
 import { matchingTerms } from './glossary/matching.ts';
 import { baseProject, isWorkspace } from './ids.ts';
-import { findExact, type MemoryMatch, type Pair } from './memory.ts';
+import { findExact, hasMemoryIn, type MemoryMatch, type Pair } from './memory.ts';
 import type { Store } from './store.ts';
 
 export interface KnowledgeQuery extends Pair {
@@ -28,8 +28,9 @@ export async function consult(store: Store, { lender, ...query }: KnowledgeQuery
   const { sources, memory } = query;
   const other = isWorkspace(store.projectId) ? baseProject(store.projectId) : lender;
   const lent = other ? await store.host.consult(other, query) : undefined;
-  const similar = memory === 'fuzzy' ? await findSimilar(store, query, sources) : [];
-  const exact = memory ? findExact(store, query, sources) : [];
+  const hasMemory = memory && sources.length > 0 && hasMemoryIn(store, query.lang);
+  const similar = hasMemory && memory === 'fuzzy' ? await findSimilar(store, query, sources) : [];
+  const exact = hasMemory ? findExact(store, query, sources) : memory ? sources.map(() => []) : [];
   const { terms, version } = matchingTerms(store, query, sources.flatMap(textsOf));
   const matches = exact.map((own, index) =>
     [...own, ...(similar[index] ?? []), ...(lent?.matches[index] ?? [])].sort(
