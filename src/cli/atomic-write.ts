@@ -13,9 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { McpInputError } from '../errors.ts';
-
-const STAGED = '.wordferry-new';
-const REPLACED = '.wordferry-old';
+import { Journal, REPLACED, STAGED } from './journal.ts';
 
 /** Renaming would get around a read-only file, and root may write any, so the mode itself is looked at. */
 function modeOfWritable(file: string): number | undefined {
@@ -47,8 +45,10 @@ export function writeAllOrNone(root: string, contents: ReadonlyMap<string, Uint8
     make(file);
   };
 
-  let current = '';
+  let current = root;
+  let journal: Journal | undefined;
   try {
+    if (contents.size > 1) journal = new Journal(root, [...contents.keys()]);
     for (const [path, bytes] of contents) {
       current = path;
       const file = join(root, path);
@@ -62,6 +62,7 @@ export function writeAllOrNone(root: string, contents: ReadonlyMap<string, Uint8
       makeTemporary(file + STAGED, (staged) => writeFileSync(staged, bytes));
       if (mode !== undefined) chmodSync(file + STAGED, mode);
     }
+    journal?.noteStaged();
     // A rename replaces a file in one step, so even a killed run leaves none missing or half written.
     for (const [path, bytes] of contents) {
       current = path;
@@ -70,12 +71,15 @@ export function writeAllOrNone(root: string, contents: ReadonlyMap<string, Uint8
       else rmSync(file, { force: true });
       undo.push(() => (replaced.has(file) ? renameSync(file + REPLACED, file) : rmSync(file, { force: true })));
     }
+    journal?.noteDone();
   } catch (cause) {
     for (const step of undo.toReversed()) step();
+    journal?.close();
     throw new McpInputError(`Cannot write ${current}: ${(cause as Error).message}. No file was changed.`, {
       cause,
       details: { file: current },
     });
   }
   for (const file of replaced) rmSync(file + REPLACED);
+  journal?.close();
 }

@@ -9,6 +9,7 @@ import { Layout } from '../repo/layout.ts';
 import { CONFIG_PATH, LOCAL_FOLDER, STATE_FOLDER } from '../repo/paths.ts';
 import { writeAllOrNone } from './atomic-write.ts';
 import { changeTimeOf, isSettled } from './file-times.ts';
+import { undoKilledWrite } from './journal.ts';
 import { rootAbove } from './root.ts';
 import { survey, toPosix } from './walk.ts';
 
@@ -51,6 +52,8 @@ export class Checkout implements Files {
     const root = rootAbove(realpathSync(folder));
     if (!root)
       throw notConfigured(`There is no ${CONFIG_PATH} in this folder or above it.`, '`wordferry init` writes one.');
+    // Before the settings are read, which the write may have included.
+    undoKilledWrite(root);
     const bytes = readFileSync(join(root, CONFIG_PATH));
     const checkout = new Checkout(root, toTextFile(CONFIG_PATH, bytes).text);
     checkout.#hashes.set(CONFIG_PATH, contentHash(bytes));
@@ -58,6 +61,7 @@ export class Checkout implements Files {
   }
 
   constructor(root: string, configText: string) {
+    undoKilledWrite(root);
     this.root = root;
     this.configText = configText;
     const last = lastOpened?.configText === configText ? lastOpened : undefined;

@@ -9,6 +9,7 @@ import { AUDIO_SETTINGS } from '../media/audio/engines/index.ts';
 import { PROVIDER_SETTINGS } from '../providers/engine.ts';
 import { SETTINGS } from '../settings.ts';
 import type { Connection } from './connection.ts';
+import { isAlive } from './processes.ts';
 import { ServerLog } from './server-log.ts';
 
 export interface LocalServer extends Connection {
@@ -60,20 +61,12 @@ export const isGone = (origin: string): Promise<boolean> =>
     .then(async (response) => (await response.text()) !== '{"status":"ok"}')
     .catch((error: Error) => error.name !== 'TimeoutError');
 
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** Two servers on one folder would corrupt it. A note left by a killed one names a process or a port that is gone. */
 async function assertUnused(lock: string): Promise<void> {
   if (!existsSync(lock)) return;
   const [pid, port] = readFileSync(lock, 'utf8').split(' ').map(Number);
   const origin = `http://127.0.0.1:${port}`;
-  if (pid && isRunning(pid) && !(await isGone(origin))) {
+  if (pid && isAlive(pid) && !(await isGone(origin))) {
     throw notConfigured(
       `The server at ${origin} is already using this data folder.`,
       'Use that one, or give another folder with --data.',

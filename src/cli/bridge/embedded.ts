@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { McpToolError } from '../../errors.ts';
 import { readIfPresent } from '../checkout.ts';
 import type { Connection } from '../connection.ts';
-import { isGone, isRunning } from '../local-server.ts';
+import { isGone } from '../local-server.ts';
+import { isAlive } from '../processes.ts';
 import { buildOf, embeddedFile, type Note, settingsHash } from './embedded-server.ts';
 import { tryLock, withLock } from './lock.ts';
 
@@ -113,7 +114,7 @@ export class EmbeddedServer {
     for (let isEnsured = false; ; isEnsured = true) {
       const outcome = await withLock(embeddedFile('work.lock'), 'shared', async () => {
         const note = readNote();
-        if (!note || note.origin !== this.#checked || !isRunning(note.pid)) return 'absent';
+        if (!note || note.origin !== this.#checked || !isAlive(note.pid)) return 'absent';
         if (isEnsured ? need === 'own' && note.settings !== this.#settings : !this.#suits(note, need))
           return 'unsuited';
         try {
