@@ -11,6 +11,7 @@ const PURE_FILES = [
   'extend/declarations.ts',
   'extend/formats.ts',
   'project/ids.ts',
+  'project/tasks/status.ts',
   'team/rights.ts',
   'tools/prompts.ts',
 ];

@@ -1,13 +1,11 @@
 // Following the server's tasks from the command.
+
 import { fromFailure, McpToolError } from '../errors.ts';
 import type { TaskReport } from '../project/tasks/control.ts';
+import { isActive } from '../project/tasks/status.ts';
 import { type Connection, callTool } from './connection.ts';
 
 const POLL_SECONDS = 0.5;
-
-/** A task that waits for an upload or for the agent is not. */
-export const isUnderWay = ({ status }: Partial<Pick<TaskReport, 'status'>>): boolean =>
-  status === 'Pending' || status === 'Translating';
 
 export const reportTasks = (
   connection: Connection,
@@ -26,7 +24,7 @@ export async function* followTasks(
     if (unknown.length > 0) throw new McpToolError('The server no longer knows the task.');
     const percents = tasks.reduce((sum, task) => sum + task.progress, 100 * (taskIds.length - open.size));
     show?.(percents / (100 * taskIds.length));
-    for (const task of tasks.filter((each) => !isUnderWay(each))) {
+    for (const task of tasks.filter((each) => !isActive(each))) {
       open.delete(task.taskId);
       yield task;
     }

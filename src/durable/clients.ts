@@ -8,7 +8,7 @@ import type { InputOf, OperationName, ResultOf } from '../project/operations.ts'
 import { type Actor, objectPrefix } from '../project/store.ts';
 import type { TeamOperations } from '../team/operations.ts';
 import type { Env } from './env.ts';
-import type { Project } from './project.ts';
+import type { ProjectObject } from './project.ts';
 import type { Team } from './team.ts';
 
 /** Errors cross RPC as data, so that their code and hints arrive. */
@@ -57,8 +57,8 @@ export const SYSTEM: Actor = { memberId: '', name: 'Wordferry', isAdmin: false }
 export const ERASED = 'The project was erased.';
 
 // The stubs are cast because RPC's types cannot follow a result whose type depends on the operation's name.
-const projectObject = (env: Env, teamId: string, projectId: string): Project =>
-  env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as Project;
+const projectObject = (env: Env, teamId: string, projectId: string): ProjectObject =>
+  env.PROJECT.getByName(`${teamId}/${projectId}`) as unknown as ProjectObject;
 
 export function projectClient(env: Env, teamId: string, projectId: string, actor: Actor): ProjectClient {
   return (name, input) =>

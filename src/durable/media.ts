@@ -9,6 +9,7 @@ import { ProviderFault } from '../providers/faults.ts';
 import { withRetries } from '../providers/retry.ts';
 import { timeoutMs } from '../settings.ts';
 import type { Purse } from '../translate/batch.ts';
+import { withSecondChances } from './again.ts';
 import type { Env } from './env.ts';
 import { expired, putStream } from './objects.ts';
 import { resourcesOf } from './resources.ts';
@@ -42,7 +43,7 @@ function workshopOf(env: Env, order: MediaOrder, purse: Purse, signal: AbortSign
     signal,
     file: () => (upload ? fileOf(env.FILES, upload) : Promise.reject(new Error('The job was given no file.'))),
     async keep(name, bytes) {
-      await env.FILES.put(scratch + name, bytes);
+      await withSecondChances(() => env.FILES.put(scratch + name, bytes));
     },
     kept: (name) => bytesOf(env.FILES, scratch + name, 'A part of the output'),
     async ask(service, characters, attempt) {

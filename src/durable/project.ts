@@ -6,17 +6,26 @@ import { dropExpired, isIdle, isIdleWorkspace, noteUse } from '../project/housek
 import { deletedProject } from '../project/ids.ts';
 import { OPERATIONS, type OperationName } from '../project/operations.ts';
 import { type Actor, Store } from '../project/store.ts';
-import { DAY_MS } from '../project/tasks/task.ts';
+import { dispatcherOf } from '../project/tasks/dispatcher.ts';
+import { DAY_MS, type ToolCall } from '../project/tasks/task.ts';
 import { abandonPartsBefore } from '../project/upload-parts.ts';
 import { wake } from '../project/wake.ts';
+import { withSecondChances } from './again.ts';
 import { ERASED, type Outcome, onAlarm, outcomeOf, projectClient, SYSTEM, teamClient } from './clients.ts';
 import { Crew } from './crew.ts';
 import type { Env } from './env.ts';
 
+const SECOND_WAKE_MS = 10_000;
+
+export type ToolCaller = (env: Env, teamId: string, call: ToolCall, maker: Actor) => Promise<object>;
+
 /** One project or branch workspace, named `team/project`. */
-export class Project extends DurableObject<Env> {
+export abstract class ProjectObject extends DurableObject<Env> {
+  protected abstract readonly callTool: ToolCaller;
   readonly scheduler = new Scheduler({
     callbacks: { tidy: () => onAlarm(() => this.#tidy()), wake: (time: number) => onAlarm(() => this.#wake(time)) },
+    // It gives up on a wake-up that three restarts have cut off, and tasks and schedules need the next.
+    onError: () => this.#wakeAt(Date.now() + SECOND_WAKE_MS),
   });
   readonly lifecycle = Lifecycle.install(this).use(this.scheduler);
   readonly #erased = this.ctx.storage.kv.get<number>('erased') ?? 0;
@@ -41,16 +50,20 @@ export class Project extends DurableObject<Env> {
       host: {
         settings: env,
         consult: (other, query) => projectClient(env, teamId, other, SYSTEM)('consult', query),
-        spend: (spending) => team('spend', { ...spending, projectId }),
-        refund: (characters) => team('refund', characters),
+        // Where an answer is lost, the team's count errs upwards.
+        spend: (spending) => withSecondChances(() => team('spend', { ...spending, projectId })),
+        refund: (characters) => team('refund', characters).catch(logError),
         variant: (endpoint, learned) => team('variant', { endpoint, learned }),
         run: (batch, purse, signal) => crew.run(batch, purse, signal),
         media: (errand, purse, signal) => crew.media(errand, purse, signal),
         documents: crew.documents,
         translateDocuments: (request, actor) => OPERATIONS.translateDocuments(this.#store, request, actor),
+        callTool: (call, maker) => this.callTool(env, teamId, call, maker),
         wakeAt: (time) => this.#wakeAt(time),
       },
     });
+    // Tasks that a restart cut off need not wait for the alarm.
+    queueMicrotask(dispatcherOf(this.#opened).pump);
     return this.#opened;
   }
 
@@ -58,7 +71,7 @@ export class Project extends DurableObject<Env> {
     return outcomeOf(requestId, async () => {
       if (actor.admitted && actor.admitted <= this.#erased) throw deletedProject();
       // A nightly backup must not keep every workspace alive.
-      if (!name.startsWith('backup') && noteUse(this.#store)) await this.scheduler.every(DAY_MS / 1000, 'tidy');
+      if (!name.startsWith('backup')) await noteUse(this.#store, () => this.scheduler.every(DAY_MS / 1000, 'tidy'));
       return OPERATIONS[name](this.#store, input as never, actor);
     });
   }

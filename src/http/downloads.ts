@@ -38,6 +38,16 @@ async function* tmxChunks(project: ProjectClient, targetLang: string | undefined
   yield Buffer.from(TMX_END);
 }
 
+/** The first part is made before the answer begins, while a failure can still be told as an error. */
+async function streamOf(chunks: AsyncGenerator<Uint8Array>): Promise<ReadableStream> {
+  const first = await chunks.next();
+  async function* all(): AsyncGenerator<Uint8Array> {
+    if (!first.done) yield first.value;
+    yield* chunks;
+  }
+  return WebStream.from(all()) as unknown as ReadableStream;
+}
+
 async function downloadOf(c: AppContext): Promise<Download> {
   const { projectId, spec } = c.var.link as Signed['download'];
   const project = c.var.access.project(projectId);
@@ -46,14 +56,13 @@ async function downloadOf(c: AppContext): Promise<Download> {
       .filter(Boolean)
       .join('-')
       .replace(/[^\w.-]/g, '_')}.${extension}`;
-  const stream = (chunks: AsyncGenerator<Uint8Array>): ReadableStream =>
-    WebStream.from(chunks) as unknown as ReadableStream;
   if (!('format' in spec))
     return {
       name: named('zip', spec.lang, `r${spec.revision}`),
-      body: stream(zipChunks(project, await project('exportedFiles', spec))),
+      body: await streamOf(zipChunks(project, await project('exportedFiles', spec))),
     };
-  if (spec.format === 'tmx') return { name: named('tmx', spec.lang), body: stream(tmxChunks(project, spec.lang)) };
+  if (spec.format === 'tmx')
+    return { name: named('tmx', spec.lang), body: await streamOf(tmxChunks(project, spec.lang)) };
   if (spec.format !== 'file')
     return { name: named(spec.format, spec.setId), body: await project('exportGlossary', spec) };
   const { name, objectKey } = await project('findUpload', spec.fileId);

@@ -1,19 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const POLL_MS = 10;
-/** A request that the platform ends never gives its turn back. */
-const LONGEST_TURN_MS = 120_000;
+const BEAT_MS = 100;
+/** An evicted object never gives its turn back, but its timers stop. Polls are counted, since long work holds up both. */
+const POLLS_WITHOUT_BEAT = 200;
 
-let turn: { until: number } | undefined;
+let turn: { beats: number } | undefined;
 
 /** For work that takes most of an isolate's memory, which the runners of all projects may share. */
 export async function oneAtATime<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  while (turn && Date.now() < turn.until) await sleep(POLL_MS, undefined, { signal });
-  const mine = { until: Date.now() + LONGEST_TURN_MS };
+  for (let polls = 0; turn && polls < POLLS_WITHOUT_BEAT; ) {
+    const [holder, beats] = [turn, turn.beats];
+    await sleep(POLL_MS, undefined, { signal });
+    polls = turn === holder && holder.beats === beats ? polls + 1 : 0;
+  }
+  const mine = { beats: 0 };
+  const heart = setInterval(() => mine.beats++, BEAT_MS);
   turn = mine;
   try {
     return await work();
   } finally {
+    clearInterval(heart);
     if (turn === mine) turn = undefined;
   }
 }

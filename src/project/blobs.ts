@@ -1,8 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import { McpToolError } from '../errors.ts';
-import { contentHash } from '../repo/files.ts';
-import { BATCH_BYTES } from '../repo/sync-protocol.ts';
+import { BATCH_BYTES, inBatches } from '../repo/sync-protocol.ts';
 import { asJson, type Database, IN_LIST, jsonColumns } from './database.ts';
 
 interface Location {
@@ -18,6 +17,7 @@ const cache = new LRUCache<string, Uint8Array>({
   sizeCalculation: (bytes) => bytes.length + 200,
 });
 const LARGEST_GAP = 256 * 1024;
+const KEYS_PER_DELETE = 1000;
 
 /** Runs of blobs that one ranged read can fetch. */
 function toRuns(locations: readonly Location[]): Location[][] {
@@ -64,13 +64,10 @@ export class Blobs {
   async put(blobs: ReadonlyMap<string, Uint8Array>): Promise<void> {
     const fresh = this.missing([...blobs.keys()]).map((hash) => ({ hash, bytes: blobs.get(hash) ?? new Uint8Array() }));
     if (fresh.length === 0) return;
-    const pack = contentHash(fresh.map(({ hash }) => hash).join(''));
+    // A name is never used again, so a deletion that is under way cannot take this one.
+    const pack = crypto.randomUUID();
     // Recorded first, so that a crash never leaves an object that nothing knows about.
-    this.#db.run(
-      'INSERT INTO packs (id, created) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET created = ?2',
-      pack,
-      Date.now(),
-    );
+    this.#db.run('INSERT INTO packs (id, created) VALUES (?, ?)', pack, Date.now());
     await this.#bucket.put(this.#prefix + pack, Buffer.concat(fresh.map(({ bytes }) => bytes)));
     let end = 0;
     const rows = fresh.map(({ hash, bytes }) => {
@@ -124,19 +121,26 @@ export class Blobs {
     );
   }
 
-  /** Deletes what refused or abandoned writes left behind before `time`. */
+  /** Deletes what refused or abandoned writes left behind before `time`. No commit may be under way. */
   async collect(time: number): Promise<void> {
-    const packs = this.#db
-      .tuples<[string]>('SELECT id FROM packs WHERE NOT kept AND created < ? LIMIT 1000', time)
-      .flat();
-    if (packs.length === 0) return;
-    this.#db.run(`DELETE FROM blobs WHERE pack ${IN_LIST}`, asJson(packs));
-    await this.#bucket.delete(packs.map((pack) => this.#prefix + pack));
-    this.#db.run(`DELETE FROM packs WHERE id ${IN_LIST}`, asJson(packs));
+    const unused = this.#db.tuples<[string]>('SELECT id FROM packs WHERE NOT kept AND created < ?', time).flat();
+    for (const packs of inBatches(unused, () => 1, KEYS_PER_DELETE)) {
+      this.#db.run(`DELETE FROM blobs WHERE pack ${IN_LIST}`, asJson(packs));
+      await this.#bucket.delete(packs.map((pack) => this.#prefix + pack));
+      this.#db.run(`DELETE FROM packs WHERE id ${IN_LIST}`, asJson(packs));
+    }
   }
 }
 
-export async function dropObjectsUnder(bucket: R2Bucket, prefix: string): Promise<void> {
-  for (let page = await bucket.list({ prefix }); page.objects.length > 0; page = await bucket.list({ prefix }))
-    await bucket.delete(page.objects.map(({ key }) => key));
+/** All of them, or those that `choose` picks from each page of keys. */
+export async function dropObjectsUnder(
+  bucket: R2Bucket,
+  prefix: string,
+  choose = (keys: string[]): string[] => keys,
+): Promise<void> {
+  for (let page = await bucket.list({ prefix }); ; page = await bucket.list({ prefix, cursor: page.cursor })) {
+    const keys = choose(page.objects.map(({ key }) => key));
+    if (keys.length > 0) await bucket.delete(keys);
+    if (!page.truncated) return;
+  }
 }

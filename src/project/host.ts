@@ -5,6 +5,7 @@ import type { DocumentWork } from './documents/work.ts';
 import type { Knowledge, KnowledgeQuery } from './knowledge.ts';
 import type { Made, MediaErrand, Phase } from './media/work.ts';
 import type { Actor } from './store.ts';
+import type { ToolCall } from './tasks/task.ts';
 
 /** A request to spend, on behalf of a member who may have lost the right since they started the work. */
 export interface Spending {
@@ -29,6 +30,7 @@ export interface Host {
   documents: DocumentWork;
   /** Through here, so that one kind of task can start another without the kinds importing what runs them. */
   translateDocuments(request: DocumentRequest, actor: Actor): Promise<{ taskId: string }[]>;
+  callTool(call: ToolCall, maker: Actor): Promise<object>;
   /** Has `wake` called at that time or soon after, across restarts. */
   wakeAt(time: number): Promise<void>;
 }

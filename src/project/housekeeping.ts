@@ -1,22 +1,20 @@
 import { dropPagesBefore } from './backup/pages.ts';
-import { dropObjectsUnder } from './blobs.ts';
 import { isWorkspace } from './ids.ts';
-import { scratchOf } from './media/kind.ts';
 import { dropPlansBefore, PLAN_DAYS } from './plans/plan.ts';
 import type { Store } from './store.ts';
-import { DAY_MS, dropTasksBefore, EXPIRED, selectTasks, TASK_DAYS } from './tasks/task.ts';
+import { DAY_MS, dropTasksBefore, TASK_DAYS } from './tasks/task.ts';
 import { abandonPartsBefore } from './upload-parts.ts';
-import { dropUploadsBefore, UPLOAD_DAYS } from './uploads.ts';
+import { dropOwnerless, dropUploadsBefore, UPLOAD_DAYS } from './uploads.ts';
 
 const WORKSPACE_IDLE_DAYS = 30;
 
 const lastUsed = (store: Store): number => Number(store.db.setting('lastUsed') ?? 0);
 
-/** Returns whether this is the first use today, which is the only one that is written down. */
-export function noteUse(store: Store): boolean {
-  if (Date.now() - lastUsed(store) < DAY_MS) return false;
+/** Only the first use of a day is written down, and only after `scheduleTidying`, so that no crash skips that. */
+export async function noteUse(store: Store, scheduleTidying: () => Promise<unknown>): Promise<void> {
+  if (Date.now() - lastUsed(store) < DAY_MS) return;
+  await scheduleTidying();
   store.db.setSetting('lastUsed', String(Date.now()));
-  return true;
 }
 
 export const isIdle = (store: Store, days: number): boolean => Date.now() - lastUsed(store) > (days + 1) * DAY_MS;
@@ -24,18 +22,20 @@ export const isIdle = (store: Store, days: number): boolean => Date.now() - last
 export const isIdleWorkspace = (store: Store): boolean =>
   isWorkspace(store.projectId) && isIdle(store, WORKSPACE_IDLE_DAYS);
 
-export function dropExpired(store: Store): Promise<void> {
-  return store.exclusively(async () => {
-    dropPlansBefore(store, Date.now() - PLAN_DAYS * DAY_MS);
-    const oldest = Date.now() - TASK_DAYS * DAY_MS;
-    const unfinished = `task->>'$.scope.kind' = 'media' AND task->>'status' != 'Done'`;
-    for (const { id } of selectTasks(store, `WHERE ${unfinished} AND ${EXPIRED}`, oldest))
-      await dropObjectsUnder(store.bucket, scratchOf(store, id));
-    dropTasksBefore(store, oldest);
-    store.db.run('DELETE FROM staged');
-    dropPagesBefore(store, Date.now() - DAY_MS);
-    await abandonPartsBefore(store, Date.now() - UPLOAD_DAYS * DAY_MS);
-    await dropUploadsBefore(store, Date.now() - UPLOAD_DAYS * DAY_MS);
-    await store.blobs.collect(Date.now() - DAY_MS);
+/** Rows go first, and together, so that no call finds one whose objects are being deleted. */
+export async function dropExpired(store: Store): Promise<void> {
+  const now = Date.now();
+  const daysAgo = (days: number): number => now - days * DAY_MS;
+  await abandonPartsBefore(store, daysAgo(UPLOAD_DAYS));
+  await store.exclusively(() => {
+    store.db.transaction(() => {
+      dropPlansBefore(store, daysAgo(PLAN_DAYS));
+      dropTasksBefore(store, daysAgo(TASK_DAYS));
+      dropUploadsBefore(store, daysAgo(UPLOAD_DAYS));
+      dropPagesBefore(store, daysAgo(1));
+      store.db.run('DELETE FROM staged');
+    });
+    return store.blobs.collect(daysAgo(1));
   });
+  await dropOwnerless(store);
 }

@@ -1,7 +1,8 @@
 import { dropPages } from './backup/pages.ts';
 import { restorePage, restoreProject, restoreState } from './backup/restore.ts';
 import { backupPage, backupSnapshot } from './backup/snapshot.ts';
-import { checkDocumentRequest, translateDocuments, uploadArrived } from './documents/translate-documents.ts';
+import { deferCall } from './calls/defer.ts';
+import { checkDocumentRequest, translateDocuments } from './documents/translate-documents.ts';
 import { addLocale, addSourceKeys, describeKeys, pluralizeKey, setContext } from './edits.ts';
 import { describeExport, exportedFiles } from './export.ts';
 import { exportGlossary, queryGlossary } from './glossary/query.ts';
@@ -30,6 +31,7 @@ import { listTasks } from './tasks/list.ts';
 import { translateKeys } from './tasks/translate-keys.ts';
 import { translateTexts } from './tasks/translate-texts.ts';
 import { readTask } from './tasks/view.ts';
+import { uploadArrived } from './tasks/waiting.ts';
 import { admitPart, partArrived } from './upload-parts.ts';
 import { createUpload, findUpload } from './uploads.ts';
 import { readKeyUsage, saveUsage } from './usage.ts';
@@ -57,6 +59,7 @@ export const OPERATIONS = {
   translateDocuments,
   uploadArrived,
   runMedia,
+  deferCall,
   reportTasks,
   readTask,
   listTasks,

@@ -37,12 +37,12 @@ const save = (store: Store, fileId: string, gathering: Gathering | undefined): v
 async function abandonParts(store: Store, fileId: string): Promise<void> {
   const uploadId = gatheringOf(store, fileId)?.uploadId;
   if (!uploadId) return;
-  save(store, fileId, undefined);
   // R2 ends old ones by itself, and then knows nothing of them.
   await store.bucket
     .resumeMultipartUpload(objectKeyOf(store, fileId), uploadId)
     .abort()
     .catch(() => undefined);
+  if (gatheringOf(store, fileId)?.uploadId === uploadId) save(store, fileId, undefined);
 }
 
 /** Gives R2's id of the upload. Part 1 begins anew, so that parts of two files are never joined. */

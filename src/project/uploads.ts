@@ -1,7 +1,7 @@
 import { extensionOf } from '../documents/names.ts';
 import { McpNotFoundError } from '../errors.ts';
 import { dropObjectsUnder } from './blobs.ts';
-import { asJson, IN_LIST } from './database.ts';
+import { asJson } from './database.ts';
 import { newScopedId } from './ids.ts';
 import type { Actor, Store } from './store.ts';
 
@@ -56,15 +56,22 @@ export function renameUpload(store: Store, fileId: string, name: string): void {
   if (extensionOf(given) !== extensionOf(name)) store.db.run('UPDATE uploads SET name = ? WHERE id = ?', name, fileId);
 }
 
-export async function dropUploadsBefore(store: Store, time: number): Promise<void> {
-  const ids = store.db.tuples<[string]>('SELECT id FROM uploads WHERE created < ? LIMIT 1000', time).flat();
-  if (ids.length === 0) return;
-  const { delimitedPrefixes: noted, truncated } = await store.bucket.list({
-    prefix: `${store.prefix}notes/`,
-    delimiter: '/',
-  });
-  for (const prefix of ids.map((id) => notesPrefixOf(store, id)))
-    if (truncated || noted.includes(prefix)) await dropObjectsUnder(store.bucket, prefix);
-  await store.bucket.delete(ids.map((id) => objectKeyOf(store, id)));
-  store.db.run(`DELETE FROM uploads WHERE id ${IN_LIST}`, asJson(ids));
+/** Not the file or the output of a task that is running. Their bytes are left to `dropOwnerless`. */
+export function dropUploadsBefore(store: Store, time: number): void {
+  const inUse = `SELECT atom FROM tasks, json_tree(task, '$.scope') WHERE is_active AND key IN ('fileId', 'outputId')`;
+  store.db.run(`DELETE FROM uploads WHERE created < ? AND id NOT IN (${inUse})`, time);
+}
+
+/**
+ * Deletes the objects whose upload or task is gone. A row is written before its objects and no id is used twice, so
+ * this is safe at any time, and finds what any crash has left.
+ */
+export async function dropOwnerless(store: Store): Promise<void> {
+  const ownerOf = (key: string): string => `${store.projectId}:${key.slice(store.prefix.length).split('/')[1]}`;
+  const query = `SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM uploads) AND value NOT IN (SELECT id FROM tasks)`;
+  for (const folder of ['uploads/', 'notes/'])
+    await dropObjectsUnder(store.bucket, store.prefix + folder, (keys) => {
+      const gone = new Set(store.db.tuples<[string]>(query, asJson(keys.map(ownerOf))).flat());
+      return keys.filter((key) => gone.has(ownerOf(key)));
+    });
 }

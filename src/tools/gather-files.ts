@@ -35,7 +35,11 @@ export async function readUpload(access: Access, fileId: string): Promise<{ name
   const object = await access.env.FILES.get(objectKey);
   if (object) return { name, bytes: await wholeUpload(object, name) };
   const hints = ['PUT the bytes to its uploadUrl, or have the user pick the file at its uploadPage; then call again.'];
-  throw new McpInputError(`"${name}" has not been uploaded yet.`, { hints, retryable: true });
+  throw new McpInputError(`"${name}" has not been uploaded yet.`, {
+    hints,
+    retryable: true,
+    details: { awaitedFileId: fileId },
+  });
 }
 
 /** The contents of an import by path: texts, uploads, and what is in uploaded zips. */

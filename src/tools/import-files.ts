@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import type { Access } from '../auth/access.ts';
 import { McpInputError } from '../errors.ts';
 import type { ResultOf } from '../project/operations.ts';
 import { projectId } from './arguments.ts';
+import { DeferringTool } from './deferring-tool.ts';
 import { gatherFiles, isTmx } from './gather-files.ts';
-import { McpTool, REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
+import { REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
 
 const input = z.object({
   projectId,
@@ -27,7 +29,7 @@ const input = z.object({
   sourceLang: z.string().optional().describe('For a first import whose source is not English'),
 });
 
-export class ImportFilesTool extends McpTool {
+export class ImportFilesTool extends DeferringTool {
   static override metadata: ToolMetadata = {
     name: 'import_files',
     title: 'Import locale files',
@@ -40,6 +42,8 @@ export class ImportFilesTool extends McpTool {
     annotations: REPLACES,
     inputSchema: input,
   };
+
+  static override assertWritable = (access: Access, projectId: string): unknown => access.stagingProject(projectId);
 
   static override async execute(
     { access }: ToolContext,

@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { McpInputError } from '../errors.ts';
 import { LIMITS, tooLarge } from '../limits.ts';
+import { logError } from '../log.ts';
 import { chooseAudioEngine } from '../media/audio/engines/choose.ts';
 import { SPEECH_FORMATS } from '../media/audio/engines/engine.ts';
 import { SPEECH } from '../media/audio/engines/index.ts';
@@ -71,7 +72,9 @@ export class SynthesizeSpeechTool extends McpTool {
     const result = await super.handle(context, args);
     const { format, outputs: [output] = [] } = (result.structuredContent ?? {}) as Answer;
     if (!output || output.size > INLINE_BYTES) return result;
-    const { bytes } = await readUpload(context.access, output.fileId);
+    // The sound has been paid for, and the link has it too.
+    const { bytes } = (await readUpload(context.access, output.fileId).catch(logError)) ?? {};
+    if (!bytes) return result;
     const mimeType = format === 'mp3' ? 'audio/mpeg' : 'audio/wav';
     return { ...result, content: [...result.content, { type: 'audio', data: bytes.toBase64(), mimeType }] };
   }

@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import type { Access } from '../auth/access.ts';
 import { TERM_KINDS } from '../checks/glossary.ts';
 import { assertExchangeFileSize } from '../limits.ts';
 import type { ResultOf } from '../project/operations.ts';
 import { label, projectId, targetLang } from './arguments.ts';
+import { DeferringTool } from './deferring-tool.ts';
 import { readUpload } from './gather-files.ts';
-import { McpTool, REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
+import { REPLACES, type ToolContext, type ToolMetadata } from './mcp-tool.ts';
 
 const input = z.object({
   projectId,
@@ -27,7 +29,7 @@ const input = z.object({
   deleteSet: z.boolean().optional(),
 });
 
-export class UpdateGlossaryTool extends McpTool {
+export class UpdateGlossaryTool extends DeferringTool {
   static override metadata: ToolMetadata = {
     name: 'update_glossary',
     title: 'Update the glossary',
@@ -39,6 +41,8 @@ export class UpdateGlossaryTool extends McpTool {
     annotations: REPLACES,
     inputSchema: input,
   };
+
+  static override assertWritable = (access: Access, projectId: string): unknown => access.sharedProject(projectId);
 
   static override async execute(
     { access }: ToolContext,

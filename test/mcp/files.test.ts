@@ -11,7 +11,6 @@ test('an upload link takes one file once, and its page needs no key and keeps th
   const project = await openProject();
   const { fileId, uploadUrl, uploadPage } = await project.mcp.call('upload_file', { name: '<script>x</script>.json' });
   const files = [{ fileId, path: EN }];
-  expect(await project.refusal('import_files', { files })).toMatchObject({ retryable: true });
   expect(await (await fetch(uploadPage)).text()).toContain('Upload &lt;script&gt;x');
   expect((await put(uploadUrl, APP[EN])).status).toBe(200);
   expect((await put(uploadUrl, '{}')).status).toBe(400);

@@ -101,7 +101,7 @@ const usual = () => ({
   speak: voice,
 });
 
-/** `engines.intercept(request)` may wait, or give `{ status, body }` in place of the API's own answer. */
+/** `engines.intercept(request)` may wait, or give `{ status, headers, body }` in place of the API's own answer. */
 export async function startAudioEngines() {
   const engines = { ...usual(), inFlight: 0 };
   const serve = async (incoming, response) => {
@@ -117,8 +117,9 @@ export async function startAudioEngines() {
     engines.mostInFlight = Math.max(engines.mostInFlight, ++engines.inFlight);
     response.on('close', () => engines.inFlight--);
     const [, api] = APIS.find(([pattern]) => pattern.test(path));
-    const { status, body } = (await engines.intercept(request)) ?? { status: 200, body: await api(request, engines) };
-    response.writeHead(status).end(body instanceof Uint8Array ? body : JSON.stringify(body));
+    const reply = (await engines.intercept(request)) ?? { status: 200, body: await api(request, engines) };
+    const { status, body } = reply;
+    response.writeHead(status, reply.headers).end(body instanceof Uint8Array ? body : JSON.stringify(body));
   };
   const { origin, stop } = await serveOnLoopback(serve);
   return Object.assign(engines, {

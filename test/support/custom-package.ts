@@ -4,19 +4,19 @@ import { build } from 'esbuild';
 import { scratchFolder } from './folder.ts';
 import { ROOT } from './server.ts';
 
-/** A package root whose Worker is `custom-worker.js`. */
-export async function customPackage() {
+/** A package root whose Worker is this file. */
+export async function customPackage(entry = 'test/support/custom-worker.js') {
   const packageRoot = scratchFolder();
   mkdirSync(join(packageRoot, 'dist'));
   for (const path of globSync(['wrangler.toml', 'dist/{index.js,assets,*.wasm}'], { cwd: ROOT }))
     symlinkSync(join(ROOT, path), join(packageRoot, path));
   await build({
-    entryPoints: [join(ROOT, 'test/support/custom-worker.js')],
+    entryPoints: [join(ROOT, entry)],
     outfile: join(packageRoot, 'dist/worker.js'),
     bundle: true,
     format: 'esm',
     alias: { wordferry: './index.js' },
-    external: ['./index.js'],
+    external: ['./index.js', 'node:*'],
   });
   return packageRoot;
 }

@@ -4,13 +4,9 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 
 const DAY_MS = 24 * 3600 * 1000;
-const TIME_COLUMNS = [
-  ['packs', 'created', 1],
-  ['plans', 'created', 1],
-  ['uploads', 'created', 1],
-  ['private_memory', 'created', 1],
-  ['invitations', 'expires', 1],
-  ['cf_agents_jobs', 'time', 1],
+const DEADLINES = [
+  ['invitations', 'expires'],
+  ['cf_agents_jobs', 'time'],
   ['_cf_ALARM', 'scheduled_time', 1e6],
   ['_cf_METADATA', 'value', 1e6],
 ];
@@ -27,14 +23,24 @@ export function inObjects(data, table, statement) {
   });
 }
 
-/** workerd has no clock to set, so a stopped server's times are moved back, alarms too. */
+const movedBack =
+  (days) =>
+  ([table, column, unit = 1]) => [table, `UPDATE ${table} SET ${column} = ${column} - ${days * DAY_MS} * ${unit}`];
+
+/** workerd has no clock to set, so a project's times are moved back. Each statement comes with its table. */
+export function agingStatements(days) {
+  const moved = ['created', 'updated'].map((field) => `'$.${field}', (task->>'${field}') - ${days * DAY_MS}`);
+  return [
+    ...['packs', 'plans', 'uploads', 'private_memory'].map((table) => movedBack(days)([table, 'created'])),
+    ['tasks', `UPDATE tasks SET task = json_set(task, ${moved.join()})`],
+    ['settings', `UPDATE settings SET value = value - ${days * DAY_MS} WHERE name = 'lastUsed'`],
+  ];
+}
+
+/** For a stopped server, whose alarms move too. */
 export function ageBy(data, days) {
-  const age = days * DAY_MS;
-  for (const [table, column, unit] of TIME_COLUMNS)
-    inObjects(data, table, `UPDATE ${table} SET ${column} = ${column} - ${age} * ${unit}`);
-  const moved = ['created', 'updated'].map((field) => `'$.${field}', (task->>'${field}') - ${age}`);
-  inObjects(data, 'tasks', `UPDATE tasks SET task = json_set(task, ${moved.join()})`);
-  inObjects(data, 'settings', `UPDATE settings SET value = value - ${age} WHERE name = 'lastUsed'`);
+  for (const [table, statement] of [...agingStatements(days), ...DEADLINES.map(movedBack(days))])
+    inObjects(data, table, statement);
 }
 
 export const objectKeys = (data) => inObjects(data, '_mf_objects', 'SELECT key FROM _mf_objects').map(({ key }) => key);

@@ -1,15 +1,16 @@
 // One tool call: sync, send the files that it names, forward it, and bring what it made to the disk.
+
 import { dirname } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { listSome, McpToolError, notConfigured } from '../../errors.ts';
 import { baseProject } from '../../project/ids.ts';
+import { isActive } from '../../project/tasks/status.ts';
 import { isRecord } from '../../repo/config.ts';
 import { CONFIG_PATH, STATE_FOLDER } from '../../repo/paths.ts';
 import { DEFAULT_PROJECT } from '../../team/rights.ts';
 import { USAGE_NOTICE } from '../commands/init.ts';
 import type { Connection } from '../connection.ts';
 import { asToolError } from '../output.ts';
-import { isUnderWay } from '../tasks.ts';
 import type { App } from './app.ts';
 import type { Arguments } from './apps.ts';
 import type { Bridge } from './bridge.ts';
@@ -113,7 +114,7 @@ export class Call {
       if (folder && work.taskId && name !== 'translate') this.#bridge.ledger.set('folder', work.taskId, folder);
       const pulled = await this.#bridge.deliver(this.#connection, work, folder);
       if (pulled) this.#report.addPull(pulled);
-      if (work.taskId && isUnderWay(work) && !isReadOnly) running.push(work.taskId);
+      if (work.taskId && isActive(work) && !isReadOnly) running.push(work.taskId);
     }
     this.#bridge.follower.follow(running);
   }

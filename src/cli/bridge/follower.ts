@@ -1,7 +1,9 @@
 // Follows running tasks, so that what they make reaches the disk although nobody asks again.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isActive } from '../../project/tasks/status.ts';
 import type { Connection } from '../connection.ts';
-import { isUnderWay, reportTasks } from '../tasks.ts';
+import { reportTasks } from '../tasks.ts';
 import type { Ledger } from './ledger.ts';
 import type { Work } from './outputs.ts';
 import type { Upstream } from './upstream.ts';
@@ -36,7 +38,7 @@ export class Follower {
   /** A bridge that was killed in the middle of a call has left no note of that call's task. */
   async adopt(connection: Connection, projectId: string): Promise<void> {
     const { tasks } = await reportTasks(connection, { projectId });
-    this.follow(tasks.filter(isUnderWay).map(({ taskId }) => taskId));
+    this.follow(tasks.filter(isActive).map(({ taskId }) => taskId));
   }
 
   #open = (): string[] => this.#options.ledger.idsWith('following', this.#options.owner).slice(0, TASKS_PER_CALL);
@@ -48,7 +50,7 @@ export class Follower {
       for (const id of unknown) ledger.delete('following', id);
       for (const task of tasks) {
         await deliver(connection, task);
-        if (!isUnderWay(task)) ledger.delete('following', task.taskId);
+        if (!isActive(task)) ledger.delete('following', task.taskId);
       }
     }
   }

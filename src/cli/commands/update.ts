@@ -1,12 +1,12 @@
 import { listSome } from '../../errors.ts';
 import type { TaskReport } from '../../project/tasks/control.ts';
 import type { Estimate } from '../../project/tasks/estimate.ts';
+import { isActive } from '../../project/tasks/status.ts';
 import type { Translated } from '../../project/tasks/translate-keys.ts';
 import { Checkout } from '../checkout.ts';
 import { counted, EXIT, exitCodeOf, type Outcome, progress, section, table } from '../output.ts';
 import { push } from '../push.ts';
 import type { Remote } from '../remote.ts';
-import { isUnderWay } from '../tasks.ts';
 import { pullCommand, remoteOf, type SyncOptions } from './sync.ts';
 
 export interface UpdateOptions extends SyncOptions {
@@ -44,7 +44,7 @@ function estimateLines({
 
 async function follow(remote: Remote, started: TaskReport): Promise<TaskReport> {
   let task = started;
-  while (isUnderWay(task)) {
+  while (isActive(task)) {
     progress(`Translating ${counted(task.total, 'key')} with ${task.provider}: ${task.progress}%`);
     const { tasks } = await remote.tool<{ tasks: [TaskReport] }>('get_task_status', {
       taskIds: [task.taskId],

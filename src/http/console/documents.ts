@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import { isWorkspace } from '../../project/ids.ts';
 import type { ListedTask } from '../../project/tasks/list.ts';
+import { isOpen } from '../../project/tasks/status.ts';
 import { TASK_DAYS } from '../../project/tasks/task.ts';
 import { DEFAULT_PROJECT } from '../../team/rights.ts';
 import { TranslateDocumentTool } from '../../tools/translate-document.ts';
@@ -8,7 +9,6 @@ import type { AppContext, Handlers } from '../context.ts';
 import { formFields } from '../session.ts';
 import { dropZone } from '../views/drop-zone.ts';
 import { type Content, emptyState, facts, type Html } from '../views/parts.ts';
-import { isOpen } from '../views/tasks.ts';
 import { projectUrl } from '../views/urls.ts';
 import { done, mayUse } from './calls.ts';
 import { languageChoices, languageInput, languageList, providerChoices } from './choices.ts';

@@ -4,6 +4,7 @@ import { McpInputError, McpNotFoundError } from '../../errors.ts';
 import { assertUploadSize } from '../../limits.ts';
 import { projectOfId } from '../../project/ids.ts';
 import type { ListedTask } from '../../project/tasks/list.ts';
+import { isActive, isOpen } from '../../project/tasks/status.ts';
 import { DEFAULT_PROJECT } from '../../team/rights.ts';
 import { CancelTaskTool } from '../../tools/cancel-task.ts';
 import { downloadUrl } from '../../tools/links.ts';
@@ -12,7 +13,7 @@ import { UploadFileTool } from '../../tools/upload-file.ts';
 import { type AppContext, type Handlers, param } from '../context.ts';
 import { formFields } from '../session.ts';
 import type { Content, Html } from '../views/parts.ts';
-import { isOpen, isRunning, taskRow, withoutParts } from '../views/tasks.ts';
+import { taskRow, withoutParts } from '../views/tasks.ts';
 import { changesUrl, projectUrl } from '../views/urls.ts';
 import { done, field, mayUse, runTool } from './calls.ts';
 import { hidden, postForm } from './controls.ts';
@@ -20,7 +21,7 @@ import { assertOrderable } from './orders.ts';
 
 /** Has the page's script follow these tasks. */
 export const liveWhile = (tasks: readonly ListedTask[]): Content =>
-  tasks.some(isOpen) && html`data-live="${tasks.some(isRunning) ? 'running' : 'waiting'}"`;
+  tasks.some(isOpen) && html`data-live="${tasks.some(isActive) ? 'running' : 'waiting'}"`;
 
 export function taskList(c: AppContext, tasks: readonly ListedTask[]): Html {
   const row = (task: ListedTask): Html => {

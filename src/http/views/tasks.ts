@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { isActive, isOpen } from '../../project/tasks/status.ts';
 import { icon } from './icons.ts';
 import { languageName } from './languages.ts';
 import {
@@ -56,11 +57,13 @@ const TONES: Record<string, Tone> = {
   Failed: 'bad',
 };
 const UNNAMED: Record<string, string> = { keys: 'Translation of keys', texts: 'Translation of texts', speak: 'Speech' };
-const JOBS: Record<string, string> = { transcribe: 'Transcript', 'extract-text': 'Text in the picture' };
+const JOBS: Record<string, string> = {
+  transcribe: 'Transcript',
+  'extract-text': 'Text in the picture',
+  import_files: 'Import',
+  update_glossary: 'Glossary',
+};
 const LANGUAGES_NAMED = 3;
-
-export const isRunning = ({ status }: Pick<TaskShown, 'status'>): boolean => TONES[status] === 'busy';
-export const isOpen = (task: TaskShown): boolean => isRunning(task) || task.status === 'Waiting';
 
 export const statusBadge = (status: string): Html => badge(status === 'Pending' ? 'Queued' : status, TONES[status]);
 
@@ -83,7 +86,7 @@ function remarks(task: TaskShown): Html {
     ${waitingFor === 'agent' && html`<p class="soft">Ask your agent to translate the Wordferry task ${translationTasks.map((each, index) => html`${index > 0 && ', '}<code>${each.taskId}</code>`)}.</p>`}
     ${
       untranslated.length > 0 &&
-      !isRunning({ status }) &&
+      !isActive({ status }) &&
       html`<details id="misses-${taskId}"><summary>${failedCount > 0 ? `${number(failedCount)} not translated` : 'Parts left as they were'}</summary>
         <ul class="misses">${untranslated.map(miss)}</ul></details>`
     }`;
@@ -112,8 +115,8 @@ export function taskRow(task: TaskShown, extras: TaskExtras): Html {
   const title = task.name ?? (task.schedule ? `Schedule “${task.schedule}”` : UNNAMED[task.job ?? task.kind]) ?? 'Task';
   return html`<li class="task">${icon(task.name ? 'file' : task.schedule ? 'clock' : 'globe')}
     <div class="about"><p class="title"><bdi>${title}</bdi> ${statusBadge(task.status)}</p>
-      ${facts(task.job && JOBS[task.job], languagesOf(task), amountOf(task), task.provider, extras.by && html`<bdi>${extras.by}</bdi>`, task.updatedAt && time(task.updatedAt))}
-      ${isRunning(task) && html`<progress max="100" ${task.progress > 0 && html`value="${task.progress}"`} aria-label="Progress of ${title}"></progress>`}
+      ${facts(task.job && JOBS[task.job], languagesOf(task), amountOf(task), task.kind !== 'call' && task.provider, extras.by && html`<bdi>${extras.by}</bdi>`, task.updatedAt && time(task.updatedAt))}
+      ${isActive(task) && html`<progress max="100" ${task.progress > 0 && html`value="${task.progress}"`} aria-label="Progress of ${title}"></progress>`}
       ${remarks(task)}</div>
     <div class="actions">${actions(task, extras)}</div></li>`;
 }

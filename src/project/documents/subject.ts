@@ -8,7 +8,8 @@ import type { Answered, Candidate, Plan, PlanSubject } from '../plans/plan.ts';
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { TOOL_SECONDS, watchTasks } from '../tasks/start.ts';
-import { type DocumentScope, findTask, isActive, loadTask, remainingOf, updateTask } from '../tasks/task.ts';
+import { isActive } from '../tasks/status.ts';
+import { type DocumentScope, findTask, loadTask, remainingOf, updateTask } from '../tasks/task.ts';
 import type { Position } from '../units.ts';
 import { isRead } from './kind.ts';
 import {

@@ -6,17 +6,10 @@ import { chooseEngine, type EngineRequest, hasProvider, providerNamed } from '..
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { newTask, startTask, watchTasks } from '../tasks/start.ts';
-import {
-  type DocumentScope,
-  findTask,
-  isActive,
-  type Order,
-  selectTasks,
-  type Task,
-  updateTask,
-} from '../tasks/task.ts';
+import { isActive } from '../tasks/status.ts';
+import { type DocumentScope, findTask, type Order, selectTasks, type Task } from '../tasks/task.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';
-import { findUpload, renameUpload, renewUpload } from '../uploads.ts';
+import { findUpload, renewUpload } from '../uploads.ts';
 
 export interface DocumentRequest extends EngineRequest {
   fileIds: string[];
@@ -94,22 +87,4 @@ export async function translateDocuments(store: Store, request: DocumentRequest,
     !isActive(task) || (task.counts.total > 0 && !(task.scope as DocumentScope).isByAgent);
   await dispatcherOf(store).waitUntil(() => ids.every((id) => isSettled(findTask(store, id) as Task)), READING_SECONDS);
   return tasks().map((task) => summarize(store, task));
-}
-
-/** `name` is that of the file that a person picked, which may be of another type than was expected. */
-export async function uploadArrived(
-  store: Store,
-  { fileId, name }: { fileId: string; name?: string | undefined },
-): Promise<void> {
-  if (name) renameUpload(store, fileId, name);
-  const waiting = (): Task[] =>
-    selectTasks(
-      store,
-      `WHERE task->>'status' = 'Waiting' AND task->>'$.scope.fileId' = ? AND task->>'$.counts.total' = 0`,
-      fileId,
-    );
-  if (waiting().length === 0) return;
-  await watchTasks(store);
-  for (const { id } of waiting()) updateTask(store, id, (task) => (task.status = 'Pending'));
-  dispatcherOf(store).pump();
 }

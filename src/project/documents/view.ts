@@ -1,6 +1,7 @@
 import { type Failure, listSome, McpToolError } from '../../errors.ts';
 import { toFailure } from '../../failure.ts';
-import { expiryOf, isActive, remainingOf } from '../tasks/task.ts';
+import { isActive } from '../tasks/status.ts';
+import { expiryOf, remainingOf } from '../tasks/task.ts';
 import { type DocumentTask, lossesOf } from './passages.ts';
 
 export interface Output {

@@ -18,7 +18,7 @@ type Numbered = [index: number, text: string];
 /** Planning and finishing cost nothing, and are not cut short. */
 const unstoppable = (): AbortSignal => new AbortController().signal;
 
-export const scratchOf = (store: Store, taskId: string): string => `${objectKeyOf(store, taskId)}/`;
+const scratchOf = (store: Store, taskId: string): string => `${objectKeyOf(store, taskId)}/`;
 
 const change = (store: Store, { id }: MediaTask, edit: (task: MediaTask) => void): MediaTask =>
   updateTask<MediaScope>(store, id, edit);

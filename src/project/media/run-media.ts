@@ -7,16 +7,8 @@ import type { Actor, Store } from '../store.ts';
 import { resumeTasks } from '../tasks/control.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { newTask, startTask, TOOL_SECONDS, watchTasks } from '../tasks/start.ts';
-import {
-  DAY_MS,
-  findTask,
-  isActive,
-  type MediaScope,
-  remainingOf,
-  selectTasks,
-  type Task,
-  updateTask,
-} from '../tasks/task.ts';
+import { isActive, isOpen } from '../tasks/status.ts';
+import { DAY_MS, findTask, type MediaScope, remainingOf, selectTasks, type Task, updateTask } from '../tasks/task.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';
 import { findUpload, renewUpload } from '../uploads.ts';
 import { type MediaTask, resultOf } from './kind.ts';
@@ -34,7 +26,7 @@ export interface MediaRequest extends Pick<MediaScope, 'job' | 'fileId' | 'optio
 /** What an earlier call has paid for is not paid for again, except that a text may be spoken anew. */
 function earlierTask(store: Store, { request, scope }: MediaTask): Task | undefined {
   const [task] = selectTasks(store, 'WHERE request = ? ORDER BY rowid DESC LIMIT 1', request);
-  if (!task || isActive(task) || task.status === 'Waiting') return task;
+  if (!task || isOpen(task)) return task;
   const isOfUse =
     task.status === 'Done'
       ? scope.fileId
@@ -58,7 +50,7 @@ export async function runMedia(
   const earlier = earlierTask(store, fresh as MediaTask);
   const { id } = earlier ?? startTask(store, fresh, [[0, text]], ['']);
   updateTask<MediaScope>(store, id, (task) => {
-    const haveEnded = familyOf(store, task).every((each) => !isActive(each) && each.status !== 'Waiting');
+    const haveEnded = !familyOf(store, task).some(isOpen);
     if (haveEnded) task.scope.toTranslate = [];
     if (haveEnded && translation) task.scope.translationIds = [];
     if (!translation || task.scope.toTranslate?.some((each) => JSON.stringify(each) === JSON.stringify(translation)))

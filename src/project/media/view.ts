@@ -1,5 +1,6 @@
 import { jsonLength } from '../../paging.ts';
-import { expiryOf, type TaskStatus } from '../tasks/task.ts';
+import { type TaskStatus } from '../tasks/status.ts';
+import { expiryOf } from '../tasks/task.ts';
 import type { TaskSummary } from '../tasks/view.ts';
 import type { MediaTask } from './kind.ts';
 

@@ -10,7 +10,8 @@ import type { Provider } from '../../providers/provider.ts';
 import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
 import { listRevisions } from '../revisions.ts';
 import { allSchedules, describeSchedule, runOf } from '../schedules/schedule.ts';
-import { findTask, isActive, selectTasks } from '../tasks/task.ts';
+import { isActive } from '../tasks/status.ts';
+import { findTask, selectTasks } from '../tasks/task.ts';
 import type { StatusView } from './view.ts';
 
 const CHARACTERS_PER_WORD = 6;

@@ -1,16 +1,19 @@
-import type { Store } from '../store.ts';
+import { perStore, type Store } from '../store.ts';
 import { objectKeyOf } from '../uploads.ts';
 import { type Task, updateTask } from './task.ts';
 
-/** If the file's bytes are not there, the task is left waiting for `uploadArrived`. */
+/** Counts the uploads that have ended, so that none goes unnoticed while R2 is asked. */
+export const arrivalsOf = perStore(() => ({ count: 0 }));
+
+/** A task that has its file and waits for the agent has counted its work. */
+export const awaitsUpload = ({ status, counts }: Task): boolean => status === 'Waiting' && counts.total === 0;
+
+/** If the file's bytes are not there, the task is left waiting for `uploadArrived`, or to look again. */
 export async function hasArrived(store: Store, { id }: Task, fileId: string): Promise<boolean> {
-  const objectKey = objectKeyOf(store, fileId);
-  if (await store.bucket.head(objectKey)) return true;
+  const { count } = arrivalsOf(store);
+  if (await store.bucket.head(objectKeyOf(store, fileId))) return true;
   updateTask(store, id, (current) => {
-    if (current.status === 'Pending') current.status = 'Waiting';
+    if (current.status === 'Pending' && arrivalsOf(store).count === count) current.status = 'Waiting';
   });
-  // The upload may have ended, and found nobody waiting, while R2 was asked.
-  if (await store.bucket.head(objectKey))
-    updateTask(store, id, (current) => (current.status = current.status === 'Waiting' ? 'Pending' : current.status));
   return false;
 }

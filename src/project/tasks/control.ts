@@ -7,10 +7,12 @@ import { type MediaTask, resultOf } from '../media/kind.ts';
 import { familyOf } from '../media/translations.ts';
 import { lengthWithLinks } from '../media/view.ts';
 import type { Actor, Store } from '../store.ts';
+import { awaitsUpload } from './arrival.ts';
 import { dispatcherOf } from './dispatcher.ts';
 import { kindOf } from './kinds.ts';
 import { watchTasks } from './start.ts';
-import { isActive, isVisible, remainingOf, selectTasks, type Task, updateTask } from './task.ts';
+import { isActive } from './status.ts';
+import { isVisible, remainingOf, selectTasks, type Task, updateTask } from './task.ts';
 import {
   summarize,
   type TaskSummary,
@@ -19,10 +21,11 @@ import {
   type Untranslated,
   untranslatedOf,
 } from './view.ts';
+import { lookForUploads } from './waiting.ts';
 
 export interface TaskReport extends TaskSummary, Partial<Pick<TextResults, 'translations'>> {
   untranslated: Untranslated[];
-  /** Of a media job. */
+  /** Of a media job, or of a call that waited for its files. */
   result?: object;
 }
 
@@ -37,7 +40,7 @@ const tasksNamed = (store: Store, ids: readonly string[], actor: Actor): Task[] 
   selectTasks(store, `WHERE id ${IN_LIST}`, asJson(ids)).filter((task) => isVisible(task, actor));
 
 /** One that waits for the agent would wait for the very caller that is waiting for it. */
-const movesByItself = (task: Task): boolean => isActive(task) || (task.status === 'Waiting' && task.counts.total === 0);
+const movesByItself = (task: Task): boolean => isActive(task) || awaitsUpload(task);
 
 /** Given no ids, the running tasks and then the newest. `room` is for each task's details. */
 export async function reportTasks(
@@ -47,6 +50,7 @@ export async function reportTasks(
 ): Promise<TaskReport[]> {
   const recent = `WHERE task->>'$.scope.kind' = 'keys' OR task->>'owner' = ? ORDER BY is_active DESC, rowid DESC LIMIT ${RECENT}`;
   const ids = taskIds ?? selectTasks(store, recent, actor.memberId).map(({ id }) => id);
+  await lookForUploads(store, tasksNamed(store, ids, actor));
   await dispatcherOf(store).waitUntil(
     () => !tasksNamed(store, ids, actor).some((task) => familyOf(store, task).some(movesByItself)),
     waitSeconds,
@@ -56,7 +60,8 @@ export async function reportTasks(
       ...summarize(store, task),
       untranslated: untranslatedOf(store, task, Math.min(room, LIMITS.pageCharacters / 4)),
     };
-    const result = task.scope.kind === 'media' && resultOf(store, task as MediaTask);
+    const { scope } = task;
+    const result = scope.kind === 'call' ? scope.result : scope.kind === 'media' && resultOf(store, task as MediaTask);
     const left = room - lengthWithLinks(report);
     const shown = result && taskIds && shortened(result, left);
     if (shown && jsonLength(shown) <= left) return { ...report, result: shown };
@@ -92,7 +97,8 @@ async function control(
 export const cancelTasks = (store: Store, ids: string[], actor: Actor): Promise<Controlled> =>
   control(store, ids, actor, async (task) => {
     if (task.status === 'Done' || task.status === 'Failed') return `It has already ended as ${task.status}.`;
-    if (task.status !== 'Cancelled') await dispatcherOf(store).cancel(task);
+    // An earlier cancellation may have been cut off before it wrote what was paid for.
+    if (task.status !== 'Cancelled' || task.counts.answered > 0) await dispatcherOf(store).cancel(task);
     return undefined;
   });
 

@@ -13,7 +13,8 @@ import { planWork, prepareBatch, providerOf, storeOutcome, WRITE_SIZE, writeAnsw
 import type { Chore } from './kind.ts';
 import { kindOf } from './kinds.ts';
 import { FREE, purseOf } from './purse.ts';
-import { activeTasks, findTask, isActive, type Task, updateTask } from './task.ts';
+import { isActive } from './status.ts';
+import { activeTasks, findTask, type Task, updateTask } from './task.ts';
 import { hasWork, selectWork, type Work } from './work.ts';
 
 /** How often the alarm looks in on running tasks. After a crash, that is what starts them again. */
@@ -215,11 +216,12 @@ class Dispatcher {
     });
     const abort = new AbortController();
     const kind = kindOf(task);
-    const ended = this.#guarded(task, () =>
-      'perform' in kind
-        ? kind.perform(this.#store, task, work, abort.signal)
-        : this.#translate(task, work, abort.signal),
-    ).finally(() => {
+    const ended = this.#guarded(task, async () => {
+      if (!('perform' in kind)) return this.#translate(task, work, abort.signal);
+      await kind.perform(this.#store, task, work, abort.signal);
+      // A batch has not succeeded until it is written, but a step has.
+      this.#stateOf(task).errors = 0;
+    }).finally(() => {
       this.#leases.delete(work.id);
       this.pump();
     });

@@ -2,7 +2,8 @@ import type { Problem } from '../../checks/check.ts';
 import type { Message } from '../../message/message.ts';
 import type { Segment } from '../../translate/batch.ts';
 import type { Store } from '../store.ts';
-import type { Scope, Task, TaskStatus } from './task.ts';
+import type { TaskStatus } from './status.ts';
+import type { Scope, Task } from './task.ts';
 import type { Entry, Item, Planned, Sent, Work } from './work.ts';
 
 export interface Loaded extends Sent {
@@ -67,8 +68,11 @@ export interface TaskKind<Own extends Scope = Scope> {
   requeue(store: Store, task: Task<Own>): void;
 }
 
+/** A task with nothing but chores. */
+export type BareKind<Own extends Scope = Scope> = Omit<TaskKind<Own>, 'plan' | 'load' | 'write'>;
+
 /** A task whose rows of work are steps of its own, not messages for the pipeline. */
-export interface StepKind<Own extends Scope = Scope> extends Omit<TaskKind<Own>, 'plan' | 'load' | 'write'> {
+export interface StepKind<Own extends Scope = Scope> extends BareKind<Own> {
   /** How many steps may be out at once with its engine. */
   lanes(task: Task<Own>): number;
   /** Does one pending row, and stores what came of it. */

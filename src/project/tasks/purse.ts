@@ -33,11 +33,13 @@ export function purseOf(store: Store, { id, maker, scope, maxCharacters = Number
         own = grantWithin(sizes, maxCharacters - task.characters);
         task.characters += sum(sizes, own);
       });
-      const team = await store.host.spend({
-        maker,
-        writes: scope.kind === 'keys',
-        sizes: sizes.map((size, index) => (own[index] ? size : 0)),
-      });
+      const asked = sizes.map((size, index) => (own[index] ? size : 0));
+      const team = await store.host
+        .spend({ maker, writes: scope.kind === 'keys', sizes: asked })
+        .catch((error: unknown) => {
+          charge(-sum(sizes, own));
+          throw error;
+        });
       const granted = own.map((isGranted, index) => isGranted && !!team.granted[index]);
       charge(sum(sizes, granted) - sum(sizes, own));
       return { granted, refusal: team.refusal ?? (own.includes(false) ? ownCap : undefined) };

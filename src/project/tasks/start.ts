@@ -4,7 +4,8 @@ import { logTask } from '../events.ts';
 import { newScopedId } from '../ids.ts';
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf, WATCH_MS } from './dispatcher.ts';
-import { findTask, isActive, type Order, saveTask, type Task } from './task.ts';
+import { isActive } from './status.ts';
+import { findTask, type Order, saveTask, type Task } from './task.ts';
 import { addWork, type Item } from './work.ts';
 
 /** A tool answers with the task's id after this long, well before hosts give up on the call. */

@@ -5,11 +5,10 @@ import type { Success } from '../../translate/batch.ts';
 import type { ContentType } from '../../translate/text-syntaxes.ts';
 import type { Translation } from '../media/translations.ts';
 import type { Actor, Store } from '../store.ts';
+import { isActive, type TaskStatus } from './status.ts';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;
 export const TASK_DAYS = 7;
-
-export type TaskStatus = 'Pending' | 'Translating' | 'Waiting' | 'Done' | 'Failed' | 'Cancelled';
 
 export interface KeyScope {
   kind: 'keys';
@@ -57,7 +56,21 @@ export interface MediaScope {
   translationIds?: string[];
 }
 
-export type Scope = KeyScope | TextScope | DocumentScope | MediaScope;
+export interface ToolCall {
+  tool: string;
+  args: object;
+}
+
+export interface CallScope extends ToolCall {
+  kind: 'call';
+  /** The file that it waits for now, and those after that. */
+  fileId: string;
+  name: string;
+  later: { fileId: string; name: string }[];
+  result?: object;
+}
+
+export type Scope = KeyScope | TextScope | DocumentScope | MediaScope | CallScope;
 
 /** What a task is to do. */
 export interface Order<Own = Scope> {
@@ -102,8 +115,6 @@ export interface Task<Own = Scope> extends Order<Own> {
   /** The last time that the provider lost a batch. */
   fault?: Failure | undefined;
 }
-
-export const isActive = ({ status }: Task): boolean => status === 'Pending' || status === 'Translating';
 
 export const remainingOf = ({ counts }: Task): number =>
   counts.total - counts.translated - counts.reused - counts.failed - counts.skipped;
@@ -161,7 +172,7 @@ export function updateTask<Own extends Scope = Scope>(
 }
 
 /** A task that makes files goes with them. */
-export const EXPIRED = `NOT is_active AND iif(task->>'$.scope.kind' IN ('document', 'media'), task->>'created', task->>'updated') < ?`;
+const EXPIRED = `NOT is_active AND iif(task->>'$.scope.kind' IN ('document', 'media'), task->>'created', task->>'updated') < ?`;
 
 export function dropTasksBefore(store: Store, time: number): void {
   const old = `tasks WHERE ${EXPIRED}`;

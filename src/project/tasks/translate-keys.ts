@@ -6,11 +6,13 @@ import { consult } from '../knowledge.ts';
 import { assertSourceLang } from '../query/source-query.ts';
 import type { Actor, Store } from '../store.ts';
 import { coverageOf, resolveKeys } from '../units.ts';
+import { resumeTasks } from './control.ts';
 import { type Estimate, estimate } from './estimate.ts';
 import { type KeyRequest, keyOrder } from './key-order.ts';
 import type { TaskUnit } from './kind.ts';
 import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
-import { isActive, selectTasks, type Task } from './task.ts';
+import { isActive } from './status.ts';
+import { selectTasks, type Task } from './task.ts';
 import { pageOfUnits, summarize, type TaskSummary, type Untranslated, untranslatedOf } from './view.ts';
 
 export interface TranslateRequest extends KeyRequest {
@@ -85,7 +87,14 @@ export async function translateKeys(
   if (request.dryRun) return estimate(store, fresh, guids);
 
   await watchTasks(store);
-  const [earlier] = selectTasks(store, 'WHERE request = ? ORDER BY rowid DESC LIMIT 1', fresh.request);
+  const latest = (): Task | undefined =>
+    selectTasks(store, 'WHERE request = ? ORDER BY rowid DESC LIMIT 1', fresh.request)[0];
+  let earlier = latest();
+  // It has paid for answers that it could not write.
+  if (earlier?.status === 'Failed' && earlier.counts.answered > 0) {
+    await resumeTasks(store, [earlier.id], actor);
+    earlier = latest();
+  }
   const serving = earlier && stillServes(store, earlier, guids) ? earlier : undefined;
   const task = await outcomeOfTask(store, serving ?? startTask(store, fresh, guids), request.waitSeconds);
   const header = {

@@ -5,7 +5,8 @@ import { shortList } from '../../paging.ts';
 import { chooseEngine, type EngineRequest, providerNamed } from '../../providers/engine.ts';
 import type { Actor, Store } from '../store.ts';
 import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
-import { isActive, selectTasks, type TextScope } from './task.ts';
+import { isActive } from './status.ts';
+import { selectTasks, type TextScope } from './task.ts';
 import { summarize, type TaskSummary, type TextResults, textResults } from './view.ts';
 import type { Item } from './work.ts';
 

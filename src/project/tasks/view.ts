@@ -11,10 +11,12 @@ import type { MediaTask } from '../media/kind.ts';
 import { familyOf } from '../media/translations.ts';
 import { describeMedia } from '../media/view.ts';
 import type { Actor, Store } from '../store.ts';
+import { awaitsUpload } from './arrival.ts';
 import type { Place, TaskKind, TaskUnit } from './kind.ts';
 import { kindOf } from './kinds.ts';
 import { isOwnCap } from './purse.ts';
-import { isActive, loadTask, remainingOf, type Task, type TaskStatus } from './task.ts';
+import { isActive, type TaskStatus } from './status.ts';
+import { type CallScope, loadTask, remainingOf, type Task } from './task.ts';
 
 export interface TaskSummary extends Partial<DocumentSummary> {
   taskId: string;
@@ -76,6 +78,11 @@ function notesOn(task: Task): string[] {
   ];
 }
 
+function describeCall(task: Task<CallScope>): Partial<TaskSummary> {
+  const { tool, name, fileId } = task.scope;
+  return { job: tool, name, fileId, waitingFor: awaitsUpload(task) ? 'upload' : undefined };
+}
+
 export function summarize(store: Store, task: Task): TaskSummary {
   const { counts, status, engine, characters } = task;
   const remaining = remainingOf(task);
@@ -99,12 +106,14 @@ export function summarize(store: Store, task: Task): TaskSummary {
     keptCount: counts.kept || undefined,
     remaining: remaining || undefined,
     characters,
-    estimatedCost: task.scope.kind === 'media' ? undefined : costOf(store, task, characters),
+    estimatedCost:
+      task.scope.kind === 'media' || task.scope.kind === 'call' ? undefined : costOf(store, task, characters),
     revisions: task.revisions.length > 0 ? task.revisions.slice(-REVISIONS_SHOWN) : undefined,
     updatedAt: new Date(task.updated).toISOString(),
     error: status === 'Failed' ? (task.stop ?? task.fault) : undefined,
     notes: notes.length > 0 ? notes : undefined,
     ...(task.scope.kind === 'document' && describeDocument(task as DocumentTask)),
+    ...(task.scope.kind === 'call' && describeCall(task as Task<CallScope>)),
   };
   if (task.scope.kind !== 'media') return summary;
   const translations = familyOf(store, task).slice(1);

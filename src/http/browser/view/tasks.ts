@@ -1,8 +1,9 @@
 // Uploads and tasks in the conversation.
 import { html } from 'hono/html';
+import { isOpen } from '../../../project/tasks/status.ts';
 import { dropZone } from '../../views/drop-zone.ts';
 import { type Content, emptyState, notice } from '../../views/parts.ts';
-import { isOpen, type TaskShown, taskRow, withoutParts } from '../../views/tasks.ts';
+import { type TaskShown, taskRow, withoutParts } from '../../views/tasks.ts';
 import { on, Refusal, showError } from '../dom.ts';
 import { sendChosen, watchDropZones } from '../upload.ts';
 import { app, callTool, main, mayCallTools, show } from './host.ts';
