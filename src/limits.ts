@@ -73,7 +73,7 @@ export function assertExchangeFileSize(name: string, bytes: number): void {
 }
 
 /** For a parser to call as it goes, so that it stops before memory runs out. */
-export function assertFileHolds(count: number, what: 'keys' | 'values'): void {
+export function assertFileHolds(count: number, what: 'keys' | 'values' | 'elements'): void {
   const limit = what === 'keys' ? LIMITS.fileKeys : LIMITS.fileNodes;
   if (count > limit) throw tooLarge('This file', `${limit} ${what} in one file`, 'Split it into several files.');
 }

@@ -1,8 +1,10 @@
 // TBX of 2008 (termEntry, langSet, tig) and of 2019 (conceptEntry, langSec, termSec).
 import type { Term } from '../checks/glossary.ts';
+import { textOf, type XmlElement } from '../formats/shared/xml-tree.ts';
+import { LIMITS, tooLarge } from '../limits.ts';
 import { knownTag } from '../message/languages.ts';
 import { chooseLanguages, type GlossaryContent, type GlossaryLanguages } from './glossary-languages.ts';
-import { childrenOf, descendantsOf, escaped, langOf, type Node, readRecords, textOf } from './xml-records.ts';
+import { childrenOf, descendantsOf, escaped, langOf, nameOf, readRecords } from './xml-records.ts';
 
 interface Concept {
   note: string | undefined;
@@ -14,17 +16,17 @@ interface Concept {
 const EVERY_LANGUAGE = 'mul';
 
 /** A data category is an attribute in one style of TBX, and an element's name in the other. */
-const valuesOf = (nodes: readonly Node[], category: RegExp): string[] =>
-  nodes.filter(({ name, attributes }) => category.test(attributes.type ?? name)).map((node) => textOf(node).trim());
+const valuesOf = (nodes: readonly XmlElement[], category: RegExp): string[] =>
+  nodes.filter((node) => category.test(node.attributes.type ?? nameOf(node))).map((node) => textOf(node).trim());
 
-function readConcept(entry: Node): Concept {
+function readConcept(entry: XmlElement): Concept {
   const all = descendantsOf(entry);
   const terms = childrenOf(entry, 'langSet', 'langSec').flatMap((section) =>
     childrenOf(section, 'tig', 'ntig', 'termSec').map((group) => {
       const parts = descendantsOf(group);
       return {
         lang: langOf(section) === EVERY_LANGUAGE ? EVERY_LANGUAGE : (knownTag(langOf(section)) ?? ''),
-        text: textOf(parts.find(({ name }) => name === 'term')).trim(),
+        text: textOf(parts.find((part) => nameOf(part) === 'term')).trim(),
         isForbidden: valuesOf(parts, /status|normativeAuthorization/i).some((value) =>
           /deprecated|superseded|notRecommended|obsolete|forbidden/i.test(value),
         ),
@@ -54,6 +56,9 @@ export function readTbx(text: string, wanted: GlossaryLanguages): GlossaryConten
   concepts.forEach(({ note, isKept, terms }, index) => {
     const sources = terms.filter(({ lang }) => lang === sourceLang).map((term) => term.text);
     const targets = terms.filter(({ lang }) => lang === targetLang || lang === EVERY_LANGUAGE);
+    // Each synonym of one language goes with each of the other.
+    if (content.entries.length + sources.length * targets.length > LIMITS.glossaryTerms)
+      throw tooLarge('This file', `${LIMITS.glossaryTerms} terms`);
     const entries = isKept
       ? sources.map((source): Term => ({ source, target: '', kind: 'do-not-translate', note }))
       : targets.flatMap(({ text: target, isForbidden }) =>
@@ -62,7 +67,7 @@ export function readTbx(text: string, wanted: GlossaryLanguages): GlossaryConten
           ),
         );
     if (entries.length === 0) content.skipped.push(`Entry ${index + 1} lacks one of the two languages.`);
-    content.entries.push(...entries);
+    for (const entry of entries) content.entries.push(entry);
   });
   return content;
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { textOf, type XmlElement } from '../formats/shared/xml-tree.ts';
 import { LIMITS } from '../limits.ts';
 import { baseLanguage, knownTag } from '../message/languages.ts';
 import { CATEGORIES, type Message, mainText, serializeMessage } from '../message/message.ts';
 import { located, toTextFile } from '../repo/files.ts';
-import { childrenOf, descendantsOf, escaped, langOf, type Node, readRecords, textOf } from './xml-records.ts';
+import { childrenOf, descendantsOf, escaped, langOf, nameOf, readRecords } from './xml-records.ts';
 
 /** One translation of one source. */
 export interface TmxUnit {
@@ -18,11 +19,11 @@ export interface TmxUnit {
 
 const formsSchema = z.partialRecord(z.enum(CATEGORIES), z.string());
 
-const propOf = (node: Node, type: string): string | undefined =>
+const propOf = (node: XmlElement, type: string): string | undefined =>
   textOf(childrenOf(node, 'prop').find(({ attributes }) => attributes.type === type)) || undefined;
 
 /** Inline elements hold the original codes as their text. Where a tool left those out, the text cannot be restored. */
-function messageOf(variant: Node): Message | undefined {
+function messageOf(variant: XmlElement): Message | undefined {
   const [segment] = childrenOf(variant, 'seg');
   const text = textOf(segment);
   if (!segment || !text.trim() || text.length > LIMITS.messageCharacters) return undefined;
@@ -41,7 +42,7 @@ export function readTmx(name: string, bytes: Uint8Array, preferred: string, visi
   const { text } = toTextFile(name, bytes);
   let stated: string | undefined;
   let skipped = 0;
-  const readUnit = (unit: Node): void => {
+  const readUnit = (unit: XmlElement): void => {
     const variants = childrenOf(unit, 'tuv').flatMap((variant) => {
       const [lang, message] = [knownTag(langOf(variant)), messageOf(variant)];
       return lang && message ? { lang, message } : [];
@@ -60,7 +61,7 @@ export function readTmx(name: string, bytes: Uint8Array, preferred: string, visi
   };
   located(name, text, () =>
     readRecords(text, ['header', 'tu'], (record) => {
-      if (record.name === 'header') stated = record.attributes.srclang;
+      if (nameOf(record) === 'header') stated = record.attributes.srclang;
       else readUnit(record);
     }),
   );

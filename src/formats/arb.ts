@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { baseLanguage, normalizeTag } from '../message/languages.ts';
-import { type Category, type Message, type Rules } from '../message/message.ts';
+import { type Category, type Message, NO_RULES, type Rules } from '../message/message.ts';
 import { pluralRules } from '../message/plurals.ts';
 import {
   EXACT_CASES,
@@ -12,6 +12,7 @@ import {
 } from '../message/syntaxes/flutter.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   FormatError,
@@ -20,6 +21,7 @@ import {
   type Skipped,
   type SourceFile,
   type Translation,
+  tooLong,
 } from './format.ts';
 import { emptyJson, JsonPatch, patchJson } from './shared/json-patch.ts';
 import {
@@ -34,7 +36,7 @@ import {
   stringOf,
 } from './shared/json-tree.ts';
 import { languageCodes, placementsByName } from './shared/paths.ts';
-import { countNameIn } from './shared/values.ts';
+import { countNameIn, isOverLimit } from './shared/values.ts';
 
 const LOCALE = '@@locale';
 const DART_GETTER = /^[a-z]\w*$/;
@@ -54,6 +56,7 @@ const escapeQuotes = (text: string): string =>
   text.replace(new RegExp(`${QUOTED_BRACES.source}|'`, 'g'), (match) => (match === "'" ? "''" : match));
 
 function readRules(metadata: JsonNode | undefined): Rules {
+  if (!metadata) return NO_RULES;
   const rules: Rules = {};
   const maxLength = Number(literalOf(childOf(metadata, 'x-max-length')));
   if (maxLength > 0) rules.maxLength = maxLength;
@@ -95,28 +98,27 @@ class ArbFile implements SourceFile {
     this.#root = parseJsonObject(text);
     assertLocale(this.#root, lang);
     this.skipped = repeatsIn(this.#root);
+    const count = entryCounter();
     for (const { id: name, node, start } of membersOf(this.#root)) {
       if (name.startsWith('@')) continue;
       const value = this.#textOf(node);
       if (value === undefined) this.skipped.push({ offset: start, reason: `"${name}" is not a string.` });
-      else this.entries.push(this.#entry(name, value, start));
+      else this.entries.push(count(this.#entry(name, value, start)));
     }
   }
 
   #textOf(node: JsonNode | undefined): string | undefined {
     const value = stringOf(node);
+    if (node && value && isOverLimit(value)) throw tooLong(node.start);
     return value && this.#escaping ? unescapeQuotes(value) : value;
   }
 
   #entry(name: string, value: string, offset: number): Entry {
     const id = entryId([name]);
     const metadata = childOf(this.#root, `@${name}`);
-    const rules = readRules(metadata);
     const plural = readWholePlural(value, this.#escaping);
-    if (plural) {
-      rules.countName = plural.countName;
-      this.#labels.set(id, plural.labels);
-    }
+    const rules = plural ? { ...readRules(metadata), countName: plural.countName } : readRules(metadata);
+    if (plural) this.#labels.set(id, plural.labels);
     const description = stringOf(childOf(metadata, 'description'));
     const locked = literalOf(childOf(metadata, 'x-guarded')) === true;
     return { id, name, message: plural?.forms ?? value, rules, offset, description, locked };

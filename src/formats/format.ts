@@ -1,4 +1,4 @@
-import { LIMITS } from '../limits.ts';
+import { assertFileHolds, LIMITS, megabytes } from '../limits.ts';
 import type { Message, Rules } from '../message/message.ts';
 import type { Syntax } from '../message/pattern.ts';
 import type { Block } from './shared/blocks.ts';
@@ -200,6 +200,21 @@ export class LimitError extends FormatError {
 }
 
 export const tooDeep = (offset: number): LimitError => new LimitError('Nesting', `${LIMITS.nesting} levels`, offset);
+
+export const tooLong = (offset: number): LimitError =>
+  new LimitError('This message', `${LIMITS.messageCharacters} characters`, offset);
+
+/** Counts a file's entries as they are found. One long name or comment may be part of thousands of them. */
+export function entryCounter(): <Found extends Entry>(entry: Found) => Found {
+  let [count, characters] = [0, 0];
+  return (entry) => {
+    assertFileHolds(++count, 'keys');
+    characters += entry.id.length + (entry.description?.length ?? 0);
+    if (characters <= 2 * LIMITS.localeFileBytes) return entry;
+    const limit = megabytes(2 * LIMITS.localeFileBytes);
+    throw new LimitError('The text of all full names and descriptions', limit, entry.offset);
+  };
+}
 
 export function entryId(path: readonly (string | number)[], context?: string): string {
   return JSON.stringify(context ? [...path, { context }] : path);

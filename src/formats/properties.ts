@@ -1,4 +1,4 @@
-import { assertFileHolds } from '../limits.ts';
+import { assertFileHolds, LIMITS } from '../limits.ts';
 import type { Message } from '../message/message.ts';
 import type { Syntax } from '../message/pattern.ts';
 import { countShowing, guessDialects } from '../message/syntaxes/guess.ts';
@@ -13,6 +13,7 @@ import {
   type Skipped,
   type SourceFile,
   type Translation,
+  tooLong,
 } from './format.ts';
 import { type Block, byId, editBlock } from './shared/blocks.ts';
 import {
@@ -57,8 +58,11 @@ function decode(raw: string, offset: number): string {
 }
 
 function toProperty(text: string, start: number, end: number): Property {
+  if (end - start > 10 * LIMITS.messageCharacters) throw tooLong(start);
   const line = text.slice(start, end);
-  const keyEnd = line.matchAll(KEY_END).find((match) => match[1])?.index ?? line.length;
+  const first = line.search(/[\\=: \t\f]|$/);
+  const keyEnd =
+    line[first] === '\\' ? (line.matchAll(KEY_END).find((match) => match[1])?.index ?? line.length) : first;
   SEPARATOR.lastIndex = keyEnd;
   const valueStart = keyEnd + (SEPARATOR.exec(line)?.[0].length ?? 0);
   const [name, value] = [decode(line.slice(0, keyEnd), start), decode(line.slice(valueStart), start + valueStart)];
@@ -74,8 +78,12 @@ function parseProperties(text: string): Block<Commented<Property>> {
     if (first[0] === '#' || first[0] === '!') {
       const comment = first.replace(/^[#!]/, '');
       if (previous && 'comment' in previous && /^\r?\n[ \t]*$/.test(text.slice(previous.end, start)))
-        Object.assign(previous, { comment: `${previous.comment}\n${comment}`, end: lines.lastIndex });
-      else nodes.push({ comment, start, end: lines.lastIndex });
+        Object.assign(previous, {
+          comment:
+            previous.comment.length > LIMITS.messageCharacters ? previous.comment : `${previous.comment}\n${comment}`,
+          end: lines.lastIndex,
+        });
+      else assertFileHolds(nodes.push({ comment, start, end: lines.lastIndex }), 'values');
       continue;
     }
     for (let line = first; isContinued(line); lines.lastIndex += line.length) {
@@ -139,13 +147,8 @@ class PropertiesFile implements SourceFile {
       }
       const description =
         comment && !DISABLED_PROPERTY.test(comment.comment) ? commentText(decodeComment(comment.comment)) : undefined;
-      this.entries.push({
-        id: entryId([name]),
-        name,
-        offset: node.start,
-        description,
-        ...readSourceValue(node.value, syntax),
-      });
+      const { message, rules, locked } = readSourceValue(node.value, syntax);
+      this.entries.push({ id: entryId([name]), name, message, rules, offset: node.start, description, locked });
     }
   }
 
@@ -161,7 +164,7 @@ class PropertiesFile implements SourceFile {
 
   /** Sets values by name. */
   #edit(text: string, values: ReadonlyMap<string, string>, order: Iterable<string>): string {
-    const block = parseProperties(text);
+    const block = text === this.#text ? this.#block : parseProperties(text);
     const members = byId(block);
     const encode = encoderFor(text, this.#text);
     const separator = separatorIn(text, block) ?? separatorIn(this.#text, this.#block) ?? '=';

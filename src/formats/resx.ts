@@ -1,8 +1,9 @@
 import { knownTag } from '../message/languages.ts';
-import { type Message, mainText, type Rules } from '../message/message.ts';
+import { type Message, mainText, NO_RULES, type Rules } from '../message/message.ts';
 import { syntaxById } from '../message/syntaxes/index.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   type NewKey,
@@ -25,14 +26,14 @@ import {
   outlineXml,
   setAttribute,
 } from './shared/xml-edit.ts';
+import { parseXml, XML_CHARSET } from './shared/xml-document.ts';
 import {
+  childNamed,
   elementsOf,
   escapeAttribute,
-  parseXml,
   setContent,
   styleIn,
   textOf,
-  XML_CHARSET,
   type XmlElement,
 } from './shared/xml-tree.ts';
 
@@ -49,16 +50,29 @@ const isString = ({ attributes: { type, mimetype } }: XmlElement): boolean =>
 
 /** The old form has its text directly in `<data>`. */
 const valueOf = (data: XmlElement): XmlElement | undefined =>
-  elementsOf(data, 'value')[0] ?? (elementsOf(data).length === 0 ? data : undefined);
+  childNamed(data, 'value') ?? (elementsOf(data).length === 0 ? data : undefined);
 
-const dataIn = (root: XmlElement): Map<string, XmlElement> =>
-  new Map(
-    elementsOf(root, 'data')
-      .toReversed()
-      .map((data) => [idOf(data), data]),
-  );
+interface Resx {
+  root: XmlElement;
+  /** By id. Of a repeated name the first counts. */
+  data: Map<string, XmlElement>;
+}
+
+function parseResx(text: string, visit?: (data: XmlElement, id: string, isRepeat: boolean) => void): Resx {
+  const data = new Map<string, XmlElement>();
+  const { root } = parseXml(text, 'root', {
+    is: ({ name }, parents) => name === 'data' && parents.length === 1,
+    visit(element) {
+      const id = idOf(element);
+      visit?.(element, id, data.has(id));
+      if (!data.has(id)) data.set(id, element);
+    },
+  });
+  return { root, data };
+}
 
 function rulesIn(comment: string): Rules {
+  if (!comment.includes('{')) return NO_RULES;
   const maxLength = Number(/\{MaxLength\s*=\s*(\d+)\}/.exec(comment)?.[1]);
   const guarded = Array.from(comment.matchAll(/\{Locked\s*=([^{}]*)\}/g))
     .flatMap(([, list = '']) => list.match(/"[^"]+"/g) ?? [])
@@ -67,6 +81,19 @@ function rulesIn(comment: string): Rules {
 }
 
 const commentOf = (data: XmlElement): string => elementsOf(data, 'comment').map(textOf).join(' ');
+
+function entryOf(data: XmlElement, id: string, name: string): Entry {
+  const comment = commentOf(data);
+  return {
+    id,
+    name,
+    message: textOf(valueOf(data)),
+    rules: rulesIn(comment),
+    offset: data.start,
+    description: commentText(comment.replace(INSTRUCTION, '')),
+    locked: comment.includes('{Locked}'),
+  };
+}
 
 class ResxFile implements SourceFile {
   readonly entries: Entry[] = [];
@@ -77,50 +104,37 @@ class ResxFile implements SourceFile {
 
   constructor(text: string) {
     this.#text = text;
-    this.#root = parseXml(text, 'root').root;
-    this.#data = dataIn(this.#root);
-    const all = elementsOf(this.#root, 'data');
-    const isDesigned = all.some(({ attributes }) => attributes.name?.startsWith('>>'));
-    const others = all.filter((data) => !isString(data));
-    if (others[0])
-      this.skipped.push({ offset: others[0].start, reason: `Resources that are not strings: ${others.length}.` });
-    for (const data of all.filter(isString)) {
+    const others: number[] = [];
+    const count = entryCounter();
+    let isDesigned = false;
+    ({ root: this.#root, data: this.#data } = parseResx(text, (data, id, isRepeat) => {
       const { name = '' } = data.attributes;
-      const [id, value, comment] = [idOf(data), valueOf(data), commentOf(data)];
-      if (name.startsWith('>>')) continue;
-      if (this.#data.get(id) !== data) {
+      isDesigned ||= name.startsWith('>>');
+      if (!isString(data)) others.push(data.start);
+      else if (name.startsWith('>>')) return;
+      else if (isRepeat)
         this.skipped.push({ offset: data.start, reason: `"${name}" is defined twice; the first one is used.` });
-        continue;
-      }
-      const locked = comment.includes('{Locked}') || (isDesigned && DESIGNER_PROPERTY.test(name));
-      const description = commentText(comment.replace(INSTRUCTION, ''));
-      this.entries.push({
-        id,
-        name,
-        message: value ? textOf(value) : '',
-        rules: rulesIn(comment),
-        offset: data.start,
-        description,
-        locked,
-      });
-    }
+      else this.entries.push(count(entryOf(data, id, name)));
+    }));
+    const [offset] = others;
+    if (offset !== undefined)
+      this.skipped.unshift({ offset, reason: `Resources that are not strings: ${others.length}.` });
+    for (const entry of isDesigned ? this.entries : []) entry.locked ||= DESIGNER_PROPERTY.test(entry.name);
   }
 
   read(target: string): Map<string, Translation> {
-    const present = /\S/.test(target) ? dataIn(parseXml(target, 'root').root) : undefined;
     const translations = new Map<string, Translation>();
-    for (const { id } of this.entries) {
-      const data = present?.get(id);
-      const value = data && valueOf(data);
+    if (!/\S/.test(target)) return translations;
+    parseResx(target, (data, id, isRepeat) => {
+      const value = !isRepeat && this.#data.has(id) && valueOf(data);
       if (value)
         translations.set(id, { message: textOf(value), offset: data.start, shape: isString(data) ? undefined : 'own' });
-    }
+    });
     return translations;
   }
 
   #edit(text: string, values: readonly NewKey[], order: readonly string[]): string {
-    const { root } = parseXml(text, 'root');
-    const present = dataIn(root);
+    const { root, data: present } = text === this.#text ? { root: this.#root, data: this.#data } : parseResx(text);
     const style = styleIn(text, root, '  ');
     const indent = style.lineEnd + childIndent(text, root, style.unit);
     const add = new Map<string, string>();
@@ -128,7 +142,7 @@ class ResxFile implements SourceFile {
       const content = escapeText(mainText(message), style.lineEnd);
       const whole = `<data name="${escapeAttribute(name)}" xml:space="preserve">${indent}${style.unit}<value>${content}</value>${indent}</data>`;
       const data = present.get(entryId([name]));
-      const value = data && isString(data) && elementsOf(data, 'value')[0];
+      const value = data && isString(data) && childNamed(data, 'value');
       if (!data) add.set(entryId([name]), whole);
       if (!value) return data ? [{ start: data.start, end: data.end, text: whole }] : [];
       if (textOf(value) === message) return [];
@@ -199,7 +213,7 @@ class ResxFile implements SourceFile {
     const { lineEnd } = styleIn(this.#text, this.#root, '');
     const splices = [...notes].flatMap(([id, { description }]): Splice[] => {
       const data = this.#data.get(id);
-      const [value, comment] = ['value', 'comment'].map((name) => data && elementsOf(data, name)[0]);
+      const [value, comment] = ['value', 'comment'].map((name) => data && childNamed(data, name));
       if (!data || !value || description === undefined) return [];
       const content = escapeText(
         [description, ...(commentOf(data).match(INSTRUCTION) ?? [])].join(' ').trim(),
@@ -246,7 +260,7 @@ export const resx: Format = {
   charset: XML_CHARSET,
   syntax: () => syntaxById('csharp'),
   parse: (text) => new ResxFile(text),
-  outline: (text) => outlineXml(parseXml(text, 'root').root, idOf, [], text),
+  outline: (text) => outlineXml(parseResx(text).root, idOf, [], text),
   keyAt: ([id = '']) => /^\["(.*)"\]/.exec(id)?.[1] ?? id,
   placements,
   wiring: (_, code) => [

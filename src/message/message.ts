@@ -34,6 +34,9 @@ export interface Rules {
   waived?: string[];
 }
 
+/** Most messages have none, and share this. */
+export const NO_RULES: Rules = Object.freeze({});
+
 /** The forms in CLDR's order, so that equal messages serialize and hash equally. */
 export function formEntries(forms: Forms): [Category, string][] {
   return CATEGORIES.flatMap((category): [Category, string][] => {

@@ -11,7 +11,12 @@ const SAVERS = {
   'no final line break': (text) => Buffer.from(text.trimEnd()),
 };
 
-describe.each(Object.entries(SAMPLE_PATHS))('%s', (id, [sourcePath, targetPath]) => {
+/** The others have such tests of their own. */
+const FORMATS = ['icu', 'chrome', 'po', 'rails', 'properties', 'xliff', 'xliff2', 'resx', 'fluent', 'qt'];
+
+describe.each(FORMATS)('%s', (id) => {
+  const [sourcePath, targetPath] = SAMPLE_PATHS[id];
+
   test('reverting the first translation leaves a file as if it had never been made', async () => {
     const [project, twin] = await Promise.all(
       [1, 2].map(() => createProject({ [sourcePath]: SAMPLES[id](['a', 'b', 'c']) }, ['de'])),

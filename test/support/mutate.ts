@@ -101,3 +101,49 @@ export async function survey(inputs, read, isExpected = isClear) {
   }
   return { ...counts, crashes: [...crashes.values()] };
 }
+
+const BRACKETS = { '{': '}', '[': ']', '(': ')' };
+
+/** What ends each bracket and tag that `piece` leaves open, so that a run of both is nested. */
+function closerOf(piece) {
+  const open = [];
+  for (const [token, slash, name] of piece.matchAll(/<(\/?)([\w:-]+)[^<>]*(?<!\/)>|[{}[\]()]/g)) {
+    if (slash || '}])'.includes(token)) open.pop();
+    else open.push(name ? `</${name}>` : BRACKETS[token]);
+  }
+  return open.reverse().join('');
+}
+
+/** A sample with `length` characters more at one place: one piece over and over, with a count in place of `\0`. */
+export function withRun(sample, { at, piece, closer = '' }, length) {
+  const times = Math.ceil(length / (piece.length + closer.length));
+  const run = piece.includes('\0')
+    ? Array.from({ length: times / 2 }, (_, index) => piece.replaceAll('\0', index)).join('')
+    : piece.repeat(times);
+  return sample.slice(0, at) + run + closer.repeat(times) + sample.slice(at);
+}
+
+/** Places and pieces for `withRun`. A few changes never show time that grows faster than the input. */
+export function* runsIn(sample, { seed = 1, count = 20 } = {}) {
+  const random = seeded(seed);
+  const bounds = Array.from(sample.matchAll(/\w+|[^]/g), ({ index }) => index);
+  const lines = Array.from(sample.matchAll(/^.*\n|<[^<>]*>| [\w:-]+="[^"]*"|<([\w:-]+)[^<>]*>[^]*?<\/\1>/gm));
+  const token = () => TOKENS[random(TOKENS.length)].replace('\0', 'a');
+  for (let made = 0; made < count; made++) {
+    const first = random(bounds.length);
+    const own = sample.slice(bounds[first], bounds[first + 1 + random([2, 6, 30][random(3)])]);
+    const line = lines[random(lines.length)] ?? { 0: own, index: bounds[first] };
+    const numbered = (text) => text.replace(/[a-z]\b(?=["':= ])/i, '$&\0');
+    yield [
+      { at: bounds[first], piece: token() },
+      { at: bounds[first], piece: token() + token() },
+      { at: bounds[first], piece: ' \n\t'[random(3)] },
+      { at: bounds[first], piece: own },
+      { at: bounds[first], piece: numbered(own) },
+      { at: bounds[first], piece: own, closer: closerOf(own) },
+      { at: bounds[random(bounds.length)], piece: own },
+      { at: line.index, piece: line[0] },
+      { at: line.index, piece: numbered(line[0]) },
+    ][random(9)];
+  }
+}

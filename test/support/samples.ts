@@ -146,8 +146,18 @@ export const SAMPLES = {
     }),
 };
 
-/** Where some of the samples and their German translations lie in an app. */
+/** Where each sample and its German translation lie in an app. */
 export const SAMPLE_PATHS = {
+  arb: ['l10n/app_en.arb', 'l10n/app_de.arb'],
+  android: ['res/values/strings.xml', 'res/values-de/strings.xml'],
+  strings: ['en.lproj/Main.strings', 'de.lproj/Main.strings'],
+  stringsdict: ['en.lproj/Main.stringsdict', 'de.lproj/Main.stringsdict'],
+  xcstrings: ['Main.xcstrings', 'Main.xcstrings'],
+  i18next: ['lang/en.json', 'lang/de.json'],
+  formatjs: ['lang/en.json', 'lang/de.json'],
+  vue: ['lang/en.json', 'lang/de.json'],
+  json: ['lang/en.json', 'lang/de.json'],
+  yaml: ['locales/en.yml', 'locales/de.yml'],
   icu: ['lang/en.json', 'lang/de.json'],
   chrome: ['_locales/en/messages.json', '_locales/de/messages.json'],
   po: ['po/app.pot', 'po/de.po'],

@@ -1,8 +1,9 @@
 import { knownTag } from '../../message/languages.ts';
-import type { Message, Rules } from '../../message/message.ts';
+import { type Message, NO_RULES, type Rules } from '../../message/message.ts';
 import { androidSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   type NewKey,
@@ -14,9 +15,18 @@ import {
 import { byId } from '../shared/blocks.ts';
 import { type Commented, commentText, readsAsDescription, setComment } from '../shared/comments.ts';
 import { applySplices, lineEndOf } from '../shared/splices.ts';
-import { elementsOf, styleIn, XML_CHARSET, type XmlElement } from '../shared/xml-tree.ts';
+import { XML_CHARSET } from '../shared/xml-document.ts';
+import { elementsOf, styleIn, type XmlElement } from '../shared/xml-tree.ts';
 import { placeValuesFile, readQualifier, spellQualifier } from './qualifiers.ts';
-import { declareNamespaces, decodeForms, kindOf, parseResources, type Resources, resourceId } from './resources.ts';
+import {
+  declareNamespaces,
+  decodeForms,
+  kindOf,
+  parseResources,
+  type Resources,
+  resourceId,
+  scanResources,
+} from './resources.ts';
 import { decodeText, isArgument, isReference, newSpelling, openingTag, type Spelling } from './text.ts';
 import { type ResourceEdit, writeResources } from './writer.ts';
 
@@ -29,22 +39,20 @@ const JAVA_RESERVED = new Set(
 );
 const TEXT_KINDS = new Set(['string', 'plurals', 'string-array']);
 
-/** A source resource with its entries: one, or one per array item. */
-interface Resource {
-  member: Commented<XmlElement>;
-  element: XmlElement;
-  entries: Entry[];
-}
-
 /** `<xliff:g>` either explains a placeholder or protects a term. */
 function rulesOf({ guards }: Spelling): Rules {
-  const rules: Rules = {};
+  if (guards.size === 0) return NO_RULES;
+  const guarded: string[] = [];
+  const notes: [string, string][] = [];
   for (const [text, { attributes }] of guards) {
     const note = [attributes.id, attributes.example && `e.g. ${attributes.example}`].filter(Boolean).join(', ');
-    if (!isArgument(text)) rules.guarded = [...(rules.guarded ?? []), text];
-    else if (note) rules.placeholderNotes = { ...rules.placeholderNotes, [text]: note };
+    if (!isArgument(text)) guarded.push(text);
+    else if (note) notes.push([text, note]);
   }
-  return rules;
+  return {
+    ...(notes.length > 0 && { placeholderNotes: Object.fromEntries(notes) }),
+    ...(guarded.length > 0 && { guarded }),
+  };
 }
 
 const isUntranslatable = ({ attributes }: XmlElement): boolean =>
@@ -56,88 +64,114 @@ const partsOf = (element: XmlElement): XmlElement[] =>
 const decode = (element: XmlElement, spelling?: Spelling): Message =>
   element.name === 'plurals' ? decodeForms(element, spelling) : decodeText(element, spelling);
 
+/** A resource's entries: one, or one for each item of an array. */
+function entriesOf(
+  element: XmlElement,
+  name: string,
+  parents: readonly XmlElement[],
+  count: (entry: Entry) => Entry,
+): Entry[] {
+  const group = kindOf(element) === 'string-array' ? resourceId(element) : undefined;
+  const { product } = element.attributes;
+  const fullName = product && product !== 'default' ? `${name}@${product}` : name;
+  const isLocked = isUntranslatable(element) || parents.some(isUntranslatable);
+  return partsOf(element).map((part, index): Entry => {
+    const spelling = newSpelling();
+    const message = decode(part, spelling);
+    // An untyped <array> mostly lists colours and dimensions.
+    const isData = element.name === 'array' && /^(#[\da-f]+|-?[\d.]+\w{0,3}|true|false)$/i.test(message as string);
+    return count({
+      id: resourceId(element, group ? index : undefined),
+      name: group ? `${fullName}[${index}]` : fullName,
+      message,
+      rules: rulesOf(spelling),
+      offset: part.start,
+      description: undefined,
+      locked: isLocked || isData || isUntranslatable(part) || isReference(part),
+      group,
+    });
+  });
+}
+
 class AndroidFile implements SourceFile {
   readonly entries: Entry[];
   readonly skipped: Skipped[] = [];
   readonly #text: string;
   readonly #document: Resources;
-  readonly #resources = new Map<string, Resource>();
+  readonly #count = entryCounter();
+  /** By the resource's id. */
+  readonly #resources = new Map<string, Entry[]>();
 
   constructor(text: string) {
     this.#text = text;
-    this.#document = parseResources(text);
-    for (const member of this.#document.block.members) {
-      const element = member.node;
-      if (!element || !TEXT_KINDS.has(kindOf(element))) continue;
-      const { name } = element.attributes;
-      if (this.#resources.has(member.id))
-        this.skipped.push({ offset: element.start, reason: `"${name}" is defined twice; the last one is used.` });
-      if (name) this.#resources.set(member.id, this.#resource(member, element, name));
-      else this.skipped.push({ offset: element.start, reason: `A <${element.name}> has no name.` });
+    this.#document = parseResources(text, (element, parents) => this.#collect(element, parents));
+    this.entries = [...this.#resources.values()].flat();
+    for (const { id, node, comment } of this.#document.block.members) {
+      const entries = this.#resources.get(id) ?? [];
+      // Of a repeated resource, the entries lie in the last.
+      if (!node || !comment || (entries[0]?.offset ?? 0) >= node.end) continue;
+      const description = commentText(comment.comment);
+      for (const entry of entries) entry.description = description;
     }
-    this.entries = [...this.#resources.values()].flatMap(({ entries }) => entries);
+    this.entries.forEach(entryCounter());
   }
 
-  #resource(member: Commented<XmlElement>, element: XmlElement, name: string): Resource {
-    const isArray = kindOf(element) === 'string-array';
-    const { product } = element.attributes;
-    const fullName = product && product !== 'default' ? `${name}@${product}` : name;
-    const description = member.comment && commentText(member.comment.comment);
-    const entries = partsOf(element).map((part, index): Entry => {
-      const spelling = newSpelling();
-      const message = decode(part, spelling);
-      // An untyped <array> mostly lists colours and dimensions.
-      const isData = element.name === 'array' && /^(#[\da-f]+|-?[\d.]+\w{0,3}|true|false)$/i.test(message as string);
-      return {
-        id: isArray ? resourceId(element, index) : member.id,
-        name: isArray ? `${fullName}[${index}]` : fullName,
-        message,
-        rules: rulesOf(spelling),
-        offset: part.start,
-        description,
-        locked: isData || isReference(part) || [this.#document.root, element, part].some(isUntranslatable),
-        group: isArray ? member.id : undefined,
-      };
-    });
-    return { member, element, entries };
+  #collect(element: XmlElement, parents: readonly XmlElement[]): void {
+    if (!TEXT_KINDS.has(kindOf(element))) return;
+    const { name } = element.attributes;
+    if (!name) {
+      this.skipped.push({ offset: element.start, reason: `A <${element.name}> has no name.` });
+      return;
+    }
+    const entries = entriesOf(element, name, parents, this.#count);
+    const id = entries[0]?.group ?? entries[0]?.id ?? resourceId(element);
+    if (this.#resources.has(id))
+      this.skipped.push({ offset: element.start, reason: `"${name}" is defined twice; the last one is used.` });
+    this.#resources.set(id, entries);
   }
 
   read(target: string): Map<string, Translation> {
     const translations = new Map<string, Translation>();
-    for (const [id, { node }] of byId(parseResources(target).block)) {
-      const resource = this.#resources.get(id);
-      if (!resource || !node) continue;
-      const parts = partsOf(node);
-      const isBroken = parts.length !== resource.entries.length;
-      resource.entries.forEach((entry, index) => {
-        const part = parts[index];
-        if (!part) return;
-        const shape = isBroken ? 'broken' : isReference(part) ? 'own' : undefined;
-        translations.set(entry.id, { message: decode(part), offset: part.start, shape });
+    scanResources(target, (element) => {
+      const entries = this.#resources.get(resourceId(element));
+      if (!entries) return;
+      const parts = partsOf(element);
+      // An earlier array of this name may have been longer.
+      for (let index = parts.length; translations.delete(entries[index]?.id ?? ''); ) index++;
+      parts.slice(0, entries.length).forEach((part, index) => {
+        const shape = parts.length !== entries.length ? 'broken' : isReference(part) ? 'own' : undefined;
+        translations.set(entries[index]?.id ?? '', { message: decode(part), offset: part.start, shape });
       });
-    }
+    });
     return translations;
   }
 
+  /** The members of these resources. */
+  #members(ids: Pick<ReadonlySet<string>, 'has'>): Map<string, Commented<XmlElement>> {
+    return byId({ members: this.#document.block.members.filter(({ id }) => ids.has(id)) });
+  }
+
   write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
-    const edits = [...this.#resources]
-      .filter(([, { entries }]) => entries.some(({ id }) => messages.has(id)))
-      .map(([id, { element, entries }]) => ({
-        id,
-        model: element,
-        parts: partsOf(element).map((part, index) => {
+    const isWritten = (id: string): boolean => !!this.#resources.get(id)?.some((entry) => messages.has(entry.id));
+    const edits = this.#members({ has: isWritten })
+      .values()
+      .map(({ id, node }): ResourceEdit => {
+        const model = node as XmlElement;
+        const parts = partsOf(model).map((part, index) => {
           const spelling = newSpelling();
           decode(part, spelling);
           const original = part.isSelfClosing ? '' : this.#text.slice(part.open, part.close);
-          return { message: messages.get(entries[index]?.id ?? ''), spelling, original };
-        }),
-      }));
+          return { message: messages.get(this.#resources.get(id)?.[index]?.id ?? ''), spelling, original };
+        });
+        return { id, model, parts };
+      });
     return writeResources(target, edits, this.#text, this.#document);
   }
 
   emptyTarget(): string {
     const { root } = this.#document;
-    const doctype = /<!DOCTYPE[^[>]*\[[^]*?\]\s*>/.exec(this.#text.slice(0, root.start))?.[0];
+    const prolog = this.#text.slice(0, root.start);
+    const doctype = /^<!DOCTYPE[^[>]*\[[^]*?\]\s*>/.exec(prolog.slice(prolog.indexOf('<!DOCTYPE')))?.[0];
     const attributes = Object.fromEntries(Object.entries(root.attributes).filter(([name]) => name === 'xmlns:xliff'));
     const lines = [
       '<?xml version="1.0" encoding="utf-8"?>',
@@ -170,8 +204,9 @@ class AndroidFile implements SourceFile {
 
   annotate(notes: ReadonlyMap<string, Note>): string {
     const style = styleIn(this.#text, this.#document.root, '');
+    const members = this.#members(notes);
     const splices = [...notes].flatMap(([id, { description }]) => {
-      const member = this.#resources.get(id)?.member;
+      const member = members.get(id);
       return member && description !== undefined
         ? setComment(this.#text, member, description && `<!-- ${description} -->`, style)
         : [];
@@ -205,7 +240,7 @@ export const android: Format = {
   mend: declareNamespaces,
   untranslatedFiles: /^donottranslate/,
   placements: placeValuesFile,
-  statedLanguage: (text) => knownTag(/<resources[^>]*\stools:locale="([^"]+)"/.exec(text)?.[1] ?? ''),
+  statedLanguage: (text) => knownTag(/<resources[^<>]*\stools:locale="([^"]+)"/.exec(text)?.[1] ?? ''),
   readLang: readQualifier,
   spellLang: spellQualifier,
   wiring: (lang, code) => [

@@ -2,7 +2,8 @@ import { type Forms, isCategory } from '../../message/message.ts';
 import { entryId, FormatError } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import { attachComments, type Comment, type Commented } from '../shared/comments.ts';
-import { blockIn, elementsOf, isText, parseXml, type XmlDocument, type XmlElement } from '../shared/xml-tree.ts';
+import { parseXml, type Records, type XmlDocument } from '../shared/xml-document.ts';
+import { blockIn, elementsOf, isText, type XmlElement } from '../shared/xml-tree.ts';
 import { decodeText, type Spelling } from './text.ts';
 
 export interface Resources extends XmlDocument {
@@ -42,8 +43,11 @@ export function childBlock(
   return blockIn(parent, members);
 }
 
-export function parseResources(text: string): Resources {
-  const document = parseXml(text, 'resources');
+export const scanResources = (text: string, visit?: Records['visit']): XmlDocument =>
+  parseXml(text, 'resources', { is: (_, parents) => parents.length === 1, visit });
+
+export function parseResources(text: string, visit?: Records['visit']): Resources {
+  const document = scanResources(text, visit);
   return { ...document, block: childBlock(text, document.root, resourceId) };
 }
 
@@ -62,10 +66,10 @@ const ROOT_TAG = /<resources\b[^>]*/;
 /** aapt2 rejects a prefix that the file does not declare; `donor` is the file that the new text came from. */
 export function declareNamespaces(text: string, donor: string): string {
   const declarations = ROOT_TAG.exec(donor)?.[0].matchAll(/xmlns:(\w+)\s*=\s*("[^"]*"|'[^']*')/g) ?? [];
-  return text.replace(ROOT_TAG, (tag) => {
-    const lacking = [...declarations].filter(
-      ([, prefix]) => !tag.includes(`xmlns:${prefix}`) && new RegExp(`<${prefix}:|\\s${prefix}:\\w+=`).test(text),
-    );
-    return tag.replace('<resources', () => ['<resources', ...lacking.map(([declaration]) => declaration)].join(' '));
-  });
+  const tag = ROOT_TAG.exec(text)?.[0] ?? '';
+  const lacking = [...declarations].filter(([, prefix]) => !tag.includes(`xmlns:${prefix}`));
+  if (lacking.length === 0) return text;
+  const used = new Set(text.matchAll(/<(\w+):|\s(\w+):\w+=/g).map((match) => match[1] ?? match[2]));
+  const added = lacking.flatMap(([declaration, prefix]) => (used.has(prefix) ? ` ${declaration}` : [])).join('');
+  return added ? text.replace(/<resources\b/, (start) => start + added) : text;
 }

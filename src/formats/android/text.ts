@@ -1,8 +1,10 @@
 // Between the text of a string resource and the XML that aapt2 compiles to it.
+import { LIMITS } from '../../limits.ts';
 import { splitTags } from '../../message/markup.ts';
 import { isPlaceholder, splitAt } from '../../message/pattern.ts';
 import { androidSyntax } from '../../message/syntaxes/printf.ts';
 import { escapeRegExp } from '../../regexp.ts';
+import { tooLong } from '../format.ts';
 import { unicodeEscape } from '../shared/splices.ts';
 import {
   elementsOf,
@@ -25,6 +27,9 @@ export interface Spelling {
 
 export const newSpelling = (): Spelling => ({ elements: new Set(), guards: new Map(), usesCdata: false });
 
+/** They become one regular expression, which has a size limit. */
+const MOST_GUARDS = 100;
+
 const isGuard = (element: XmlElement): boolean => element.name.endsWith(':g');
 const ESCAPED_LETTERS: Record<string, string> = { n: '\n', t: '\t' };
 const NEEDS_DECODING = /["\\\t\n\r]| {2}|^ | $/;
@@ -38,15 +43,20 @@ export function openingTag({ name, attributes }: Pick<XmlElement, 'name' | 'attr
 
 export function decodeText(element: XmlElement, spelling = newSpelling()): string {
   const [only] = element.children;
-  if (only && element.children.length === 1 && isText(only) && !only.isCdata && !NEEDS_DECODING.test(only.text))
+  if (only && element.children.length === 1 && isText(only) && !NEEDS_DECODING.test(only.text)) {
+    spelling.usesCdata ||= only.isCdata;
     return only.text;
+  }
 
-  let result = '';
+  if (element.end - element.start > 10 * LIMITS.messageCharacters) throw tooLong(element.start);
+  // A string that grows by `+=` holds on to every step.
+  const pieces: string[] = [];
   let isQuoted = false;
   let hasPendingSpace = false;
   let isStyled = false;
   const emit = (text: string): void => {
-    result += hasPendingSpace && (result || isStyled) ? ` ${text}` : text;
+    if (hasPendingSpace && (pieces.length > 0 || isStyled)) pieces.push(' ');
+    if (text) pieces.push(text);
     hasPendingSpace = false;
   };
   // A style tag ends quoting, and white space around styled text is kept.
@@ -59,7 +69,7 @@ export function decodeText(element: XmlElement, spelling = newSpelling()): strin
     for (const child of parent.children) {
       if (isText(child)) {
         spelling.usesCdata ||= child.isCdata;
-        for (const [token] of child.text.matchAll(TOKEN)) {
+        for (const token of child.text.match(TOKEN) ?? []) {
           if (token === '"') {
             emit('');
             isQuoted = !isQuoted;
@@ -70,10 +80,11 @@ export function decodeText(element: XmlElement, spelling = newSpelling()): strin
           else emit(token);
         }
       } else if (isElement(child) && isGuard(child)) {
-        const start = result.length;
+        const start = pieces.length;
         walk(child);
-        const guarded = result.slice(start).trim();
-        if (guarded && !spelling.guards.has(guarded)) spelling.guards.set(guarded, child);
+        const guarded = pieces.slice(start).join('').trim();
+        const isKept = guarded.length <= MOST_GUARDS * 10 && spelling.guards.size < MOST_GUARDS;
+        if (guarded && isKept && !spelling.guards.has(guarded)) spelling.guards.set(guarded, child);
       } else if (isElement(child)) {
         spelling.elements.add(child.name);
         emitTag(openingTag(child, child.isSelfClosing ? '/>' : '>'));
@@ -83,6 +94,7 @@ export function decodeText(element: XmlElement, spelling = newSpelling()): strin
     }
   };
   walk(element);
+  const result = pieces.join('');
   // Indentation before a closing </string> is no part of the message, styled or not.
   return isStyled ? result.replace(/^ (?=\S)/, (space) => (/^\s*\n/.test(textOf(element)) ? '' : space)) : result;
 }

@@ -1,7 +1,7 @@
 import { CATEGORIES, type Forms, formEntries, type Message, mainText } from '../../message/message.ts';
 import { byId, editBlock, type Style } from '../shared/blocks.ts';
 import { applySplices, indentAt, insertAt, replaceSpan, type Splice } from '../shared/splices.ts';
-import { elementsOf, isText, setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { elementsOf, setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
 import { childBlock, declareNamespaces, kindOf, parseResources, type Resources } from './resources.ts';
 import {
   decodeText,
@@ -30,9 +30,12 @@ export interface Part {
   original?: string;
 }
 
-function isQuotedThroughout({ root }: Resources): boolean {
+/** Each text is searched for them. */
+const MOST_ENTITIES = 200;
+
+function isQuotedThroughout(text: string, { root }: Resources): boolean {
   const strings = elementsOf(root, 'string');
-  const quoted = strings.filter(({ children: [first] }) => first && isText(first) && first.text.startsWith('"'));
+  const quoted = strings.filter(({ open }) => text[open] === '"' || text.startsWith('<![CDATA["', open));
   return strings.length > 2 && quoted.length > strings.length / 2;
 }
 
@@ -48,11 +51,11 @@ class ResourceWriter {
     this.#resources = text === sourceText ? source : parseResources(text);
     this.#style = styleIn(text, this.#resources.root, styleIn(sourceText, source.root, '    ').unit);
     const shared = [...source.entities].filter(
-      ([name, value]) => /^[^\s"'\\]([^"'\\]*\S)?$/.test(value) && this.#resources.entities.get(name) === value,
+      ([name, value]) => /^[^\s"'\\]([^"'\\]{0,200}\S)?$/.test(value) && this.#resources.entities.get(name) === value,
     );
     this.#textStyle = {
-      isQuoted: isQuotedThroughout(this.#resources),
-      entities: new Map(shared.map(([name, value]) => [value, name])),
+      isQuoted: isQuotedThroughout(text, this.#resources),
+      entities: new Map(shared.slice(0, MOST_ENTITIES).map(([name, value]) => [value, name])),
     };
   }
 
@@ -127,24 +130,26 @@ class ResourceWriter {
     });
   }
 
-  write(edits: readonly ResourceEdit[], source: Resources): string {
+  write(edits: Iterable<ResourceEdit>, source: Resources): string {
     const { block } = this.#resources;
     const existing = byId(block);
     const add = new Map<string, string[]>();
-    const splices = edits.flatMap((edit) => {
-      const element = existing.get(edit.id)?.node;
-      if (!element) add.set(edit.id, this.#render(edit));
-      return element ? this.#update(element, edit) : [];
-    });
+    const splices = Iterator.from(edits)
+      .flatMap((edit) => {
+        const element = existing.get(edit.id)?.node;
+        if (!element) add.set(edit.id, this.#render(edit));
+        return element ? this.#update(element, edit) : [];
+      })
+      .toArray();
     const known = source.block.members.filter(({ node }) => node || source === this.#resources);
-    const order = new Set([...known.map(({ id }) => id), ...add.keys()]);
+    const order = [...known.map(({ id }) => id), ...add.keys()];
     return applySplices(this.#text, splices.concat(editBlock(this.#text, block, { add, order }, this.#style)));
   }
 }
 
 export function writeResources(
   text: string,
-  edits: readonly ResourceEdit[],
+  edits: Iterable<ResourceEdit>,
   sourceText: string,
   source: Resources,
 ): string {

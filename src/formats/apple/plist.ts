@@ -1,15 +1,7 @@
 import { FormatError } from '../format.ts';
-import { type Block, byId, type Member } from '../shared/blocks.ts';
-import {
-  blockIn,
-  elementsOf,
-  escapeXml,
-  isElement,
-  isText,
-  parseXml,
-  textOf,
-  type XmlElement,
-} from '../shared/xml-tree.ts';
+import { type Block, type Member } from '../shared/blocks.ts';
+import { parseXml } from '../shared/xml-document.ts';
+import { blockIn, childNamed, escapeXml, isElement, isText, textOf, type XmlElement } from '../shared/xml-tree.ts';
 
 /** A `<key>` with its value, or a comment, which has none. */
 export interface PlistMember extends Member {
@@ -38,13 +30,18 @@ export function readDict(element: XmlElement): Dict {
   }
   if (key) throw new FormatError(`The key "${textOf(key)}" has no value.`, key.start);
   const block = blockIn(element, members);
-  const values = new Map([...byId(block)].flatMap(([id, { node }]) => (node ? [[id, node] as const] : [])));
+  const values = new Map<string, XmlElement>();
+  for (const { id, node } of members) if (node) values.set(id, node);
   return { element, block, values };
 }
 
-export function parsePlist(text: string): Dict {
-  const { root } = parseXml(text, 'plist');
-  const [dict] = elementsOf(root, 'dict');
+/** `visit` gets each dict inside the top one. */
+export function parsePlist(text: string, visit?: (dict: XmlElement) => void): Dict {
+  const { root } = parseXml(text, 'plist', {
+    is: ({ name }, parents) => name === 'dict' && parents.length === 2,
+    visit,
+  });
+  const dict = childNamed(root, 'dict');
   if (!dict) throw new FormatError('The property list must hold a <dict>.', root.start);
   return readDict(dict);
 }

@@ -1,5 +1,5 @@
 import { assertFileHolds } from '../../limits.ts';
-import { type Message, mainText } from '../../message/message.ts';
+import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import { appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
@@ -133,7 +133,14 @@ class StringsFile implements SourceFile {
       const note = comment && commentText(comment.comment);
       const description = note && !NO_COMMENT.test(note) ? note : undefined;
       if (this.#members.get(id) === member)
-        this.entries.push({ id, name: node.key, message: node.value, rules: {}, offset: node.start, description });
+        this.entries.push({
+          id,
+          name: node.key,
+          message: node.value,
+          rules: NO_RULES,
+          offset: node.start,
+          description,
+        });
       else
         this.skipped.push({
           offset: node.start,

@@ -1,7 +1,17 @@
-import { CATEGORIES, type Forms, formEntries, type Message, mainText, mapMessage } from '../../message/message.ts';
+import { LIMITS } from '../../limits.ts';
+import {
+  CATEGORIES,
+  type Forms,
+  formEntries,
+  type Message,
+  mainText,
+  mapMessage,
+  NO_RULES,
+} from '../../message/message.ts';
 import { appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   type NewKey,
@@ -9,10 +19,12 @@ import {
   type Skipped,
   type SourceFile,
   type Translation,
+  tooLong,
 } from '../format.ts';
 import { editBlock, type Style } from '../shared/blocks.ts';
 import { applySplices, indentAt, lineEndOf, replaceSpan, type Splice } from '../shared/splices.ts';
-import { setContent, styleIn, XML_CHARSET, type XmlElement } from '../shared/xml-tree.ts';
+import { XML_CHARSET } from '../shared/xml-document.ts';
+import { setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
 import { inLproj } from './lproj.ts';
 import {
   type Dict,
@@ -56,7 +68,29 @@ function readPlural(element: XmlElement | undefined): StoredPlural | undefined {
     );
     variables.set(name, { type: stringIn(rule, TYPE_KEY), forms: Object.fromEntries(forms), dict: rule });
   }
+  const longest = variables
+    .values()
+    .flatMap(({ forms }) => Object.values(forms))
+    .reduce((most, { length }) => Math.max(most, length), 0);
+  // Each variable stands for its forms.
+  if (longest * (format?.match(VARIABLE)?.length ?? 0) > 10 * LIMITS.messageCharacters) throw tooLong(element.start);
   return format === undefined ? undefined : { format, variables, dict };
+}
+
+/** The file's plurals by key, without the elements that they were read from. */
+function parsePlurals(text: string): { root: Dict; plurals: Map<string, Plural & { offset: number }> } {
+  const found = new Map<XmlElement, Plural & { offset: number }>();
+  const root = parsePlist(text, (element) => {
+    const plural = readPlural(element);
+    if (!plural) return;
+    const variables = new Map(Array.from(plural.variables, ([name, { type, forms }]) => [name, { type, forms }]));
+    found.set(element, { format: plural.format, variables, offset: element.start });
+  });
+  const plurals = root.values.entries().flatMap(([key, element]) => {
+    const plural = found.get(element);
+    return plural ? [[key, plural] as const] : [];
+  });
+  return { root, plurals: new Map(plurals) };
 }
 
 /** The usual case: one variable is the whole text, so that its forms are the message. */
@@ -109,13 +143,14 @@ class StringsdictFile implements SourceFile {
   readonly skipped: Skipped[] = [];
   readonly #text: string;
   readonly #root: Dict;
-  readonly #plurals = new Map<string, StoredPlural>();
+  readonly #plurals: Map<string, Plural>;
 
   constructor(text: string) {
     this.#text = text;
-    this.#root = parsePlist(text);
+    ({ root: this.#root, plurals: this.#plurals } = parsePlurals(text));
+    const count = entryCounter();
     for (const [key, element] of this.#root.values) {
-      const plural = readPlural(element);
+      const plural = this.#plurals.get(key);
       if (!plural) {
         this.skipped.push({
           offset: element.start,
@@ -123,27 +158,28 @@ class StringsdictFile implements SourceFile {
         });
         continue;
       }
-      this.#plurals.set(key, plural);
       const id = entryId([key]);
-      const common = { rules: {}, offset: element.start };
+      const common = { rules: NO_RULES, offset: element.start };
       if (soleVariable(plural)) {
         this.entries.push({ ...common, id, name: key, message: flatten(plural) });
         continue;
       }
       this.entries.push({ ...common, id, name: key, message: plural.format, group: id });
       for (const [name, { forms }] of plural.variables) {
-        this.entries.push({ ...common, id: entryId([key, name]), name: `${key}[${name}]`, message: forms, group: id });
+        this.entries.push(
+          count({ ...common, id: entryId([key, name]), name: `${key}[${name}]`, message: forms, group: id }),
+        );
       }
     }
   }
 
   read(target: string): Map<string, Translation> {
-    const root = parsePlist(target);
+    const { plurals } = parsePlurals(target);
     const translations = new Map<string, Translation>();
     for (const [key, source] of this.#plurals) {
-      const plural = readPlural(root.values.get(key));
+      const plural = plurals.get(key);
       if (!plural) continue;
-      const offset = plural.dict.element.start;
+      const { offset } = plural;
       if (soleVariable(source)) {
         translations.set(entryId([key]), {
           message: flatten(plural),
@@ -154,9 +190,10 @@ class StringsdictFile implements SourceFile {
       }
       const shape = hasSameVariables(source, plural) ? undefined : 'own';
       translations.set(entryId([key]), { message: shape ? mainText(flatten(plural)) : plural.format, offset, shape });
+      const whole = shape && flatten(plural);
       for (const name of source.variables.keys()) {
         translations.set(entryId([key, name]), {
-          message: plural.variables.get(name)?.forms ?? flatten(plural),
+          message: plural.variables.get(name)?.forms ?? whole ?? '',
           offset,
           shape,
         });
@@ -166,15 +203,8 @@ class StringsdictFile implements SourceFile {
   }
 
   /** What the target should hold for a key: the source's structure, with new texts and else the present ones. */
-  #intended(
-    key: string,
-    source: Plural,
-    present: Plural | undefined,
-    messages: ReadonlyMap<string, Message>,
-  ): Plural | undefined {
+  #intended(key: string, source: Plural, present: Plural | undefined, messages: ReadonlyMap<string, Message>): Plural {
     const sole = soleVariable(source);
-    const ids = [entryId([key]), ...[...source.variables.keys()].map((name) => entryId([key, name]))];
-    if (!ids.some((id) => messages.has(id))) return undefined;
     const own = messages.get(entryId([key]));
     const model = sole && present && soleVariable(present) ? present : source;
     const variables = [...model.variables].map(([name, { type, forms }]) => {
@@ -196,10 +226,11 @@ class StringsdictFile implements SourceFile {
     const style = this.#style(target, root);
     const add = new Map<string, string[]>();
     const splices = [...this.#plurals].flatMap(([key, source]) => {
+      const ids = [entryId([key]), ...source.variables.keys().map((name) => entryId([key, name]))];
+      if (!ids.some((id) => messages.has(id))) return [];
       const element = root.values.get(key);
       const present = readPlural(element);
       const intended = this.#intended(key, source, present, messages);
-      if (!intended) return [];
       if (present && hasSameVariables(present, intended)) {
         const forms = [...present.variables].flatMap(([name, { dict }]) =>
           setStrings(

@@ -1,12 +1,14 @@
 import { knownTag, normalizeTag } from '../../message/languages.ts';
-import { CATEGORIES, isCategory, isEmpty, type Message, mainText } from '../../message/message.ts';
+import { CATEGORIES, isCategory, isEmpty, type Message, mainText, NO_RULES } from '../../message/message.ts';
 import { isPlaceholder } from '../../message/pattern.ts';
 import { appleCatalogSyntax, appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   FormatError,
+  LimitError,
   type NewKey,
   type Note,
   type Skipped,
@@ -37,11 +39,12 @@ interface Leaf {
 }
 
 interface CatalogKey {
-  node: JsonNode;
   localization: JsonNode | undefined;
   leaves: Leaf[];
 }
 
+const MOST_VARIANTS = 100;
+const MOST_LANGUAGES = 500;
 const OTHER_DEVICE = ['variations', 'device', 'other'];
 // Xcode sorts names as the Finder does.
 const finderOrder = new Intl.Collator('en', { numeric: true });
@@ -61,6 +64,7 @@ function leavesOf(node: JsonNode | undefined, steps: string[] = []): Leaf[] {
     membersOf(container).flatMap(({ id, node: child }) => leavesOf(child, [...steps, ...path, id]));
 
   const text = valueOf(node);
+  if (text !== undefined && membersOf(node).length === 1) return leaf(text, [node]);
   const varied = membersOf(childOf(node, 'variations')).flatMap(({ id: kind, node: cases }) => {
     const forms = membersOf(cases);
     const isPlain =
@@ -77,6 +81,12 @@ function leavesOf(node: JsonNode | undefined, steps: string[] = []): Leaf[] {
   return [...main, ...inside(childOf(node, 'substitutions'), ['substitutions'])];
 }
 
+function variantsOf(localization: JsonNode | undefined): Leaf[] {
+  const leaves = leavesOf(localization);
+  if (leaves.length <= MOST_VARIANTS) return leaves;
+  throw new LimitError('This text', `${MOST_VARIANTS} variations`, localization?.start ?? 0);
+}
+
 const leafAt = (leaves: readonly Leaf[], steps: readonly string[]): Leaf | undefined =>
   leaves.find((leaf) => leaf.steps.length === steps.length && leaf.steps.every((step, index) => step === steps[index]));
 
@@ -88,6 +98,7 @@ const targetSteps = (source: Leaf, target: readonly Leaf[]): string[] =>
   source.steps.length === 0 && leafAt(target, OTHER_DEVICE) ? OTHER_DEVICE : source.steps;
 
 function isBuiltDifferently(source: readonly Leaf[], target: readonly Leaf[]): boolean {
+  if (source.length === 1 && target.length <= 1 && !source[0]?.steps.length && !target[0]?.steps.length) return false;
   const main = leafAt(target, []);
   const expected = substitutionsOf(source);
   const found = substitutionsOf(target);
@@ -131,6 +142,7 @@ class StringCatalog implements SourceFile {
   readonly #text: string;
   readonly #root: JsonObject;
   readonly #sourceCode: string;
+  readonly #count = entryCounter();
   readonly #keys = new Map<string, CatalogKey>();
   /** How the catalog spells each language. */
   readonly #codes = new Map<string, string>();
@@ -144,6 +156,7 @@ class StringCatalog implements SourceFile {
     const codes = new Set<string>();
     for (const { id: key, node, start } of membersOf(childOf(this.#root, 'strings'))) {
       for (const { id } of membersOf(childOf(node, 'localizations'))) codes.add(id);
+      if (codes.size > MOST_LANGUAGES) throw new LimitError('The catalog', `${MOST_LANGUAGES} languages`, start);
       this.#collect(key, node, start);
     }
     for (const code of codes) {
@@ -159,24 +172,26 @@ class StringCatalog implements SourceFile {
       this.skipped.push({ offset, reason: `"${key}" is a set of App Shortcut phrases; translate it in Xcode.` });
       return;
     }
-    const found = leavesOf(localization);
+    const found = variantsOf(localization);
     // Without a source localization the key is the text.
     const leaves = found.length > 0 ? found : [{ steps: [], message: key, states: [], offset }];
-    this.#keys.set(key, { node, localization, leaves });
+    this.#keys.set(key, { localization, leaves });
     for (const { steps, message } of leaves) {
       const labels = steps.filter(
         (_, index) => steps[index - 1] === 'substitutions' || steps[index - 2] === 'variations',
       );
-      this.entries.push({
-        id: entryId([key, ...steps]),
-        name: key + labels.map((label) => `[${label}]`).join(''),
-        message,
-        rules: {},
-        offset,
-        description: stringOf(childOf(node, 'comment')),
-        locked: literalOf(childOf(node, 'shouldTranslate')) === false,
-        group: leaves.length > 1 ? entryId([key]) : undefined,
-      });
+      this.entries.push(
+        this.#count({
+          id: entryId([key, ...steps]),
+          name: key + labels.map((label) => `[${label}]`).join(''),
+          message,
+          rules: NO_RULES,
+          offset,
+          description: stringOf(childOf(node, 'comment')),
+          locked: literalOf(childOf(node, 'shouldTranslate')) === false,
+          group: leaves.length > 1 ? entryId([key]) : undefined,
+        }),
+      );
     }
   }
 
@@ -192,7 +207,7 @@ class StringCatalog implements SourceFile {
     const root = this.#rootOf(target);
     const translations = new Map<string, Translation>();
     for (const [key, { leaves }] of this.#keys) {
-      const present = leavesOf(nodeAt(root, this.#path(key, lang)));
+      const present = variantsOf(nodeAt(root, this.#path(key, lang)));
       const shape = isBuiltDifferently(leaves, present) ? 'own' : undefined;
       for (const source of leaves) {
         const leaf = leafAt(present, targetSteps(source, present)) ?? (shape && present[0]);
@@ -218,7 +233,7 @@ class StringCatalog implements SourceFile {
         const message = messages.get(entryId([key, ...source.steps]));
         if (message === undefined) continue;
         const path = this.#path(key, lang);
-        const present = leavesOf(nodeAt(root, path));
+        const present = variantsOf(nodeAt(root, path));
         const steps = targetSteps(source, present);
         const top = descend(patch, path);
         const expected = substitutionsOf(leaves);

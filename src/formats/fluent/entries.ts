@@ -2,8 +2,8 @@
 import * as ftl from '@fluent/syntax';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { LONG_BLANK, LONG_BLANK_REASON, print, toPattern } from '../../message/syntaxes/fluent.ts';
-import { FormatError, tooDeep } from '../format.ts';
-import type { Block, Member } from '../shared/blocks.ts';
+import { FormatError, tooDeep, tooLong } from '../format.ts';
+import { type Block, byId, type Member } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
 import type { Span } from '../shared/splices.ts';
 import { assertLineFeeds } from '../shared/text-file.ts';
@@ -24,7 +24,7 @@ export interface FluentMember extends Member {
 
 const parser = new ftl.FluentParser();
 /** The library's tree is many times the size of its text, so a file is parsed in pieces that end before an entry. */
-const PIECE_END = /(?<!^#.*\r?)\n(?=#|-?[a-zA-Z][\w-]* *=)/gm;
+const PIECE_END = /\n(?=#|-?[a-zA-Z][\w-]* *=)(?<!^#.*\r?\n)/gm;
 const PIECE_CHARACTERS = 20_000;
 
 function toMember(entry: ftl.Entry, text: string, base: number): FluentMember {
@@ -47,17 +47,18 @@ function toMember(entry: ftl.Entry, text: string, base: number): FluentMember {
     };
   const toPart = (name: string, id: ftl.Identifier, value: ftl.Pattern | null): Part => {
     const after = text.indexOf('=', id.span?.end) + 1;
+    const [only, more] = value?.elements ?? [];
+    const written = text.slice(only?.span?.start ?? 0, only?.span?.end ?? 0);
+    // The library builds a text letter by letter too, so a plain one is taken from the file.
+    const isPlain = only?.type === 'TextElement' && !more && written === only.value;
     return {
       name,
       start: base + after,
       end: trimmedEnd(after, value?.span?.end ?? after),
-      text: value ? print(toPattern(value)) : undefined,
+      text: isPlain ? written : value ? print(toPattern(value)) : undefined,
     };
   };
-  const parts = [
-    toPart('', entry.id, entry.value),
-    ...entry.attributes.map(({ id, value }) => toPart(id.name, id, value)),
-  ];
+  const parts = [entry, ...entry.attributes].map(({ id, value }, index) => toPart(index > 0 ? id.name : '', id, value));
   const dash = entry.type === 'Term' ? '-' : '';
   const bodyStart = base + (entry.id.span?.start ?? start) - dash.length;
   return {
@@ -67,7 +68,7 @@ function toMember(entry: ftl.Entry, text: string, base: number): FluentMember {
     bodyStart,
     end: parts.at(-1)?.end ?? bodyStart,
     parts,
-    comment: entry.comment ? commentText(entry.comment.content) : undefined,
+    comment: entry.comment ? commentText(text.slice(start, bodyStart - base).replace(/(?<=^|\n)#/g, '')) : undefined,
   };
 }
 
@@ -87,12 +88,17 @@ export function parseFluent(text: string): Block<FluentMember> {
   assertLineFeeds(text);
   if (LONG_BLANK.test(text)) throw new FormatError(LONG_BLANK_REASON, text.search(LONG_BLANK));
   const members: FluentMember[] = [];
+  let count = 0;
   for (let base = 0; base < text.length; ) {
     PIECE_END.lastIndex = base + PIECE_CHARACTERS;
     const piece = text.slice(base, (PIECE_END.exec(text)?.index ?? text.length) + 1);
+    if (piece.length > PIECE_CHARACTERS + 2 * LIMITS.messageCharacters) throw tooLong(base + PIECE_CHARACTERS);
     assertNesting(piece, base);
-    for (const entry of parser.parse(piece).body)
-      assertFileHolds(2 * members.push(toMember(entry, piece, base)), 'values');
+    for (const entry of parser.parse(piece).body) {
+      const member = toMember(entry, piece, base);
+      members.push(member);
+      assertFileHolds((count += 1 + (member.parts?.length ?? 1)), 'values');
+    }
     base += piece.length;
   }
   return { members, open: text.length, close: text.length, separator: '', isBare: true };
@@ -100,4 +106,13 @@ export function parseFluent(text: string): Block<FluentMember> {
 
 /** Of a repeated id the first counts, as in a bundle. */
 export const firstById = ({ members }: Block<FluentMember>): Map<string, FluentMember> =>
-  new Map(members.toReversed().map((member) => [member.id, member]));
+  byId({ members: members.toReversed() });
+
+const indexes = new WeakMap<Part[], Map<string, Part>>();
+
+/** Of a repeated attribute the last counts, as in a bundle. */
+export function partNamed({ parts = [] }: FluentMember, name: string): Part | undefined {
+  if (parts.length < 20) return parts.findLast((part) => part.name === name);
+  if (!indexes.has(parts)) indexes.set(parts, new Map(parts.map((part) => [part.name, part])));
+  return indexes.get(parts)?.get(name);
+}

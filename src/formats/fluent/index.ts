@@ -10,6 +10,7 @@ import {
 } from '../../message/syntaxes/fluent.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type Format,
   type NewKey,
@@ -24,7 +25,7 @@ import { commentText } from '../shared/comments.ts';
 import { languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
 import { applySplices, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
 import { countNameIn } from '../shared/values.ts';
-import { type FluentMember, firstById, type Part, parseFluent } from './entries.ts';
+import { type FluentMember, firstById, type Part, parseFluent, partNamed } from './entries.ts';
 
 const INDENT = '    ';
 
@@ -49,6 +50,7 @@ class FluentFile implements SourceFile {
   readonly #text: string;
   readonly #block: Block<FluentMember>;
   readonly #places: Place[] = [];
+  readonly #count = entryCounter();
 
   constructor(text: string) {
     this.#text = text;
@@ -67,19 +69,15 @@ class FluentFile implements SourceFile {
   #collect(member: FluentMember): void {
     const { id, comment: description, parts = [] } = member;
     // A term's attributes are facts of grammar, which each language states for itself.
-    const shown = parts.filter(({ name, text }) => text !== undefined && !(name && id.startsWith('-')));
+    const shown = parts.filter(
+      (part) => part.text !== undefined && !(part.name && id.startsWith('-')) && partNamed(member, part.name) === part,
+    );
     for (const part of shown) {
       const path = part.name ? [id, part.name] : [id];
       const group = shown.length > 1 ? entryId([id]) : undefined;
-      const entry = {
-        id: entryId(path),
-        name: path.join('.'),
-        ...toMessage(part.text ?? ''),
-        offset: part.start,
-        description,
-        group,
-      };
-      this.entries.push(entry);
+      const { message, rules } = toMessage(part.text ?? '');
+      const entry = { id: entryId(path), name: path.join('.'), message, rules, offset: part.start, description, group };
+      this.entries.push(this.#count(entry));
       this.#places.push({ entry, member, part });
     }
   }
@@ -88,7 +86,8 @@ class FluentFile implements SourceFile {
     const members = firstById(parseFluent(target));
     const translations = new Map<string, Translation>();
     for (const { entry, member, part } of this.#places) {
-      const { text, start: offset = 0 } = members.get(member.id)?.parts?.find(({ name }) => name === part.name) ?? {};
+      const twin = members.get(member.id);
+      const { text, start: offset = 0 } = (twin && partNamed(twin, part.name)) ?? {};
       if (text === undefined) continue;
       // A term may vary by a grammatical case that only this language's messages pass.
       const shape = member.id.startsWith('-') && hasSelector(text) && !hasSelector(part.text ?? '') ? 'own' : undefined;
@@ -126,8 +125,9 @@ class FluentFile implements SourceFile {
     const lineEnd = lineEndOf(target.includes('\n') ? target : this.#text);
     const add = new Map<string, string>();
     const splices: Splice[] = [];
-    for (const [{ id }, places] of Map.groupBy(this.#places, ({ member }) => member)) {
-      if (!places.some(({ entry }) => messages.has(entry.id))) continue;
+    const written = new Set(this.#places.filter(({ entry }) => messages.has(entry.id)).map(({ member }) => member));
+    const due = this.#places.filter(({ member }) => written.has(member));
+    for (const [{ id }, places] of Map.groupBy(due, ({ member }) => member)) {
       const present = members.get(id);
       const patterns = places.flatMap(({ entry, part }): [string, Pattern][] => {
         const message = messages.get(entry.id) ?? (!present && entry.message === '' ? '' : undefined);
@@ -136,7 +136,7 @@ class FluentFile implements SourceFile {
       if (!present)
         add.set(id, `${id} =${patterns.map(([name, pattern]) => partText(name, pattern, lineEnd)).join('')}`);
       for (const [name, pattern] of present ? patterns : []) {
-        const old = present?.parts?.find((part) => part.name === name);
+        const old = present && partNamed(present, name);
         splices.push(
           old
             ? { start: old.start, end: old.end, text: valueText(pattern, name ? 2 : 1, lineEnd) }

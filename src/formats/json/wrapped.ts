@@ -1,6 +1,6 @@
 // JSON in which each message is an object with its description: Chrome's messages, and what FormatJS extracts.
 import { knownTag } from '../../message/languages.ts';
-import { mainText, type Rules } from '../../message/message.ts';
+import { mainText, NO_RULES, type Rules } from '../../message/message.ts';
 import type { Syntax } from '../../message/pattern.ts';
 import { icuSyntax } from '../../message/syntaxes/icu.ts';
 import { syntaxById } from '../../message/syntaxes/index.ts';
@@ -57,7 +57,7 @@ const placeholdersOf = (message: JsonNode | undefined): ReturnType<typeof member
 
 function placeholderRules(message: JsonNode): Rules {
   const placeholders = placeholdersOf(message);
-  if (placeholders.length === 0) return {};
+  if (placeholders.length === 0) return NO_RULES;
   const notes = placeholders.map(({ id, node }) => {
     const example = stringOf(childOf(node, 'example'));
     return [`$${id.toUpperCase()}$`, example ? `e.g. ${example}` : (stringOf(childOf(node, 'content')) ?? '')];

@@ -1,4 +1,4 @@
-import { type Forms, type Message, mainText, type Rules, textsOf } from '../../message/message.ts';
+import { type Forms, type Message, mainText, NO_RULES, type Rules, textsOf } from '../../message/message.ts';
 import { allParts, attempt, isPlaceholder, type Syntax } from '../../message/pattern.ts';
 import { statedRules } from '../../message/plural-forms.ts';
 import { findSyntax, syntaxById } from '../../message/syntaxes/index.ts';
@@ -15,34 +15,36 @@ import { type Block, byId, editBlock } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
 import { applySplices, lineEndOf, type Splice } from '../shared/splices.ts';
 import { readPlainValue, readSourceValue, readTargetValue, writeValue } from '../shared/values.ts';
-import { HEADER_ID, isUnwrapped, type PoEntry, parsePo, statement } from './entries.ts';
+import { HEADER_ID, isUnwrapped, type PoEntry, parsePo, scanEntries, statement } from './entries.ts';
 import { completed, headerOf, newHeader, targetRules } from './header.ts';
 
 /** gettext's flags, where the dialect has another name here. */
-const FLAG_DIALECTS: Record<string, string> = {
-  'gcc-internal': 'c',
-  'perl-brace': 'brace',
-  'qt-plural': 'qt',
-  awk: 'c',
-  elisp: 'printf',
-  elixir: 'rails',
-  icu: 'icu',
-  java: 'java-always',
-  kde: 'qt',
-  'kde-kuit': 'qt',
-  lisp: 'scheme',
-  tcl: 'c',
-  'c++': 'rust',
-};
+const FLAG_DIALECTS = new Map(
+  Object.entries({
+    'gcc-internal': 'c',
+    'perl-brace': 'brace',
+    'qt-plural': 'qt',
+    awk: 'c',
+    elisp: 'printf',
+    elixir: 'rails',
+    icu: 'icu',
+    java: 'java-always',
+    kde: 'qt',
+    'kde-kuit': 'qt',
+    lisp: 'scheme',
+    tcl: 'c',
+    'c++': 'rust',
+  }),
+);
 
 /** GNOME and KDE ask translators to put their own names here. */
 const CREDITS = /^(?:translator[-_]credits|(?:NAME|EMAIL) OF TRANSLATORS)$/;
 
 function rulesOf({ flags, context }: PoEntry): Rules {
+  if (flags.length === 0) return context ? { context } : NO_RULES;
   const rules: Rules = context ? { context } : {};
-  if (flags.length === 0) return rules;
-  const named = flags.flatMap((flag) => /^(?!no-|possible-)(.+?)(?:-message)?-format$/.exec(flag)?.[1] ?? []);
-  const dialects = [...new Set(named.map((name) => FLAG_DIALECTS[name] ?? name))].filter(findSyntax);
+  const named = flags.flatMap((flag) => /^(?!no-|possible-)([\w-]+?|c\+\+)(?:-message)?-format$/.exec(flag)?.[1] ?? []);
+  const dialects = [...new Set(named.map((name) => FLAG_DIALECTS.get(name) ?? name))].filter(findSyntax);
   const syntax = [dialects.join('+'), dialects[0]].map((each) => `gettext-flag:${each}`).find(findSyntax);
   if (syntax) rules.syntax = syntax;
   else if (flags.some((flag) => /^no-.+-format$/.test(flag))) rules.syntax = 'gettext:plain';
@@ -62,7 +64,9 @@ export class Catalog implements SourceFile {
   readonly skipped: Skipped[] = [];
   readonly #text: string;
   readonly #block: Block<PoEntry>;
-  readonly #members = new Map<string, PoEntry>();
+  /** The member that each entry was made of, and where each id is in both lists. */
+  readonly #models: PoEntry[] = [];
+  readonly #indexes = new Map<string, number>();
   readonly #syntax: Syntax;
   /** The file is the source language's own catalog, so a `msgstr` in it is the text and its `msgid` may be a mere key. */
   readonly #order: string[] | undefined;
@@ -75,12 +79,16 @@ export class Catalog implements SourceFile {
     for (const member of this.#block.members) {
       const { id, msgid, keyStart: offset } = member;
       if (msgid === undefined || member.isObsolete || id === HEADER_ID) continue;
-      if (this.#members.has(id))
+      if (this.#indexes.has(id)) {
         this.skipped.push({ offset, reason: `"${msgid}" is defined twice; the first one is used.` });
-      else this.entries.push(this.#entry(member, msgid));
-      if (!this.#members.has(id)) this.#members.set(id, member);
+        continue;
+      }
+      this.#indexes.set(id, this.#models.push(member) - 1);
+      this.entries.push(this.#entry(member, msgid));
     }
   }
+
+  #modelOf = (id: string): PoEntry | undefined => this.#models[this.#indexes.get(id) ?? -1];
 
   #syntaxOf = ({ syntax }: Rules): Syntax => (syntax ? syntaxById(syntax) : this.#syntax);
 
@@ -98,7 +106,7 @@ export class Catalog implements SourceFile {
     const value =
       plural === undefined
         ? readSourceValue(order ? (strings[0] ?? name) : name, this.#syntaxOf(rules))
-        : { message: this.#forms(order ? strings : [name, plural], order ?? ['one', 'other'], rules), rules: {} };
+        : { message: this.#forms(order ? strings : [name, plural], order ?? ['one', 'other'], rules), rules: NO_RULES };
     const comments = this.#text.slice(member.start, member.keyStart).match(/(?<=^#\.).*/gm);
     const description = comments ? commentText(comments.join(' ')).replace(/^translators:\s*/i, '') : undefined;
     return {
@@ -107,25 +115,24 @@ export class Catalog implements SourceFile {
       offset,
       description,
       message: value.message,
-      rules: { ...rules, ...value.rules },
+      rules: value.rules === NO_RULES ? rules : { ...rules, ...value.rules },
       locked: flags.includes('read-only') || CREDITS.test(member.context ?? name),
     };
   }
 
   read(target: string, lang: string): Map<string, Translation> {
-    const members = byId(parsePo(target));
     const { order } = statedRules(targetRules(lang, target).pluralForms, lang);
     const translations = new Map<string, Translation>();
-    for (const entry of this.entries) {
-      const member = members.get(entry.id);
-      if (!member) continue;
+    for (const member of scanEntries(target)) {
+      const entry = this.entries[this.#indexes.get(member.id) ?? -1];
+      if (!entry) continue;
       const { plural, strings, valueStart: offset } = member;
       const translation: Translation =
         plural === undefined
           ? readTargetValue(strings[0] ?? '', entry, this.#syntax, offset)
           : { message: this.#forms(strings, order, entry.rules), offset };
       const isOutdated =
-        plural !== this.#members.get(entry.id)?.plural || (plural !== undefined && strings.length > order.length);
+        plural !== this.#modelOf(entry.id)?.plural || (plural !== undefined && strings.length > order.length);
       if (isFuzzy(member) || isOutdated) translation.needsReview = true;
       if (isFuzzy(member)) translation.isUnused = true;
       translations.set(entry.id, translation);
@@ -137,7 +144,8 @@ export class Catalog implements SourceFile {
   #wraps = (text: string): boolean => !isUnwrapped(text.length > 2000 ? text : this.#text);
 
   write(target: string, lang: string, messages: ReadonlyMap<string, Message>): string {
-    const block = parsePo(target);
+    // An id is a copy of the text, so the source's serves for both.
+    const block = parsePo(target, (id) => this.#modelOf(id)?.id ?? id);
     const members = byId(block);
     const { pluralForms } = targetRules(lang, target);
     const { order } = statedRules(pluralForms, lang);
@@ -148,7 +156,7 @@ export class Catalog implements SourceFile {
     const remove = new Set<string>();
     const needs = { pluralForms: undefined as string | undefined, isBeyondAscii: false };
     for (const { id, rules } of this.entries) {
-      const [message, model, present] = [messages.get(id), this.#members.get(id), members.get(id)];
+      const [message, model, present] = [messages.get(id), this.#modelOf(id), members.get(id)];
       if (message === undefined || !model) continue;
       const formOf = (category: keyof Forms): string =>
         typeof message === 'string' ? message : (message[category] ?? '');
@@ -189,7 +197,7 @@ export class Catalog implements SourceFile {
     const text = applySplices(
       target,
       splices.concat(
-        editBlock(target, block, { add, remove, order: [HEADER_ID, ...this.#members.keys()] }, { lineEnd, unit: '' }),
+        editBlock(target, block, { add, remove, order: [HEADER_ID, ...this.#indexes.keys()] }, { lineEnd, unit: '' }),
       ),
     );
     return header || !(needs.pluralForms || needs.isBeyondAscii)
@@ -226,8 +234,7 @@ export class Catalog implements SourceFile {
       const flagged = [...flagsInUse].find(
         ([id]) => id?.startsWith('gettext-flag:') && hasPlaceholders(mainText(message), syntaxById(id)),
       );
-      const flags =
-        this.#members.get(flagged?.[1][0]?.id ?? '')?.flags.filter((flag) => flag.endsWith('-format')) ?? [];
+      const flags = this.#modelOf(flagged?.[1][0]?.id ?? '')?.flags.filter((flag) => flag.endsWith('-format')) ?? [];
       const written = (text: string): string => writeValue(text, flagged?.[1][0]?.rules ?? {}, this.#syntax);
       const isKeyed = name !== (typeof message === 'string' ? message : message.one) || textsOf(message).length > 2;
       const head = [
@@ -246,7 +253,7 @@ export class Catalog implements SourceFile {
     };
     const add = new Map(keys.map((key) => [entryId([key.name]), linesFor(key)]));
     const remove = new Set(add.keys().map((id) => `#${id}`)).intersection(byId(this.#block));
-    const order = [HEADER_ID, ...this.#members.keys(), ...add.keys()];
+    const order = [HEADER_ID, ...this.#indexes.keys(), ...add.keys()];
     return applySplices(
       this.#text,
       editBlock(this.#text, this.#block, { add, remove, order }, { lineEnd: lineEndOf(this.#text), unit: '' }),

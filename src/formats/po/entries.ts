@@ -1,6 +1,6 @@
 // The syntax of a PO file.
-import { assertFileHolds } from '../../limits.ts';
-import { entryId, FormatError } from '../format.ts';
+import { assertFileHolds, LIMITS } from '../../limits.ts';
+import { entryId, FormatError, tooLong } from '../format.ts';
 import type { Block, Member } from '../shared/blocks.ts';
 import { assertLineFeeds } from '../shared/text-file.ts';
 
@@ -14,12 +14,14 @@ export interface PoEntry extends Member {
   msgid: string | undefined;
   plural: string | undefined;
   strings: string[];
-  flags: string[];
+  flags: readonly string[];
   isObsolete: boolean;
 }
 
 export const HEADER_ID = entryId(['']);
 
+const NO_FLAGS: readonly string[] = [];
+const MOST_FLAGS = 100;
 const LINE = /[^\s][^\r\n]*/g;
 const STATEMENT = /^(?:(msgctxt|msgid_plural|msgid|msgstr)(?:\s*\[\s*(\d+)\s*\])?\s*)?(".*)?$/s;
 const CONTROLS: Record<string, string> = {
@@ -68,7 +70,7 @@ const newEntry = (start: number): PoEntry => ({
   msgid: undefined,
   plural: undefined,
   strings: [],
-  flags: [],
+  flags: NO_FLAGS,
   isObsolete: false,
 });
 
@@ -99,6 +101,8 @@ function finish(text: string, entry: PoEntry): PoEntry {
     throw new FormatError('This entry has no msgstr.', entry.keyStart);
   if (entry.bodyStart < 0) entry.bodyStart = entry.keyStart < 0 ? entry.start : entry.keyStart;
   const id = entryId([entry.msgid ?? text.slice(entry.start, entry.end)], entry.context);
+  // A grown array has room to spare.
+  entry.strings = entry.strings.slice();
   entry.id = entry.msgid === undefined || entry.isObsolete ? `#${id}` : id;
   return entry;
 }
@@ -124,17 +128,18 @@ export function* scanEntries(text: string): Generator<PoEntry> {
     entry.end = offset + whole.length;
     if (isComment) {
       if (/^#~?[,|]/.test(line) && entry.bodyStart < 0) entry.bodyStart = offset;
-      if (line.startsWith('#,'))
+      if (line.startsWith('#,') && entry.flags.length < MOST_FLAGS)
         entry.flags = entry.flags.concat(
           line
             .slice(2)
-            .split(',')
+            .split(',', MOST_FLAGS)
             .flatMap((flag) => flag.trim() || []),
         );
       continue;
     }
     entry.isObsolete ||= isObsolete;
     if (keyword) begin(entry, (field = FIELDS[keyword] as Field), index, offset);
+    if (entry.end - entry.keyStart > 10 * LIMITS.messageCharacters) throw tooLong(entry.keyStart);
     const piece = written ? decode(written, offset) : '';
     if (field === 'strings') entry.strings.push(entry.strings.pop() + piece);
     else if (field) entry[field] += piece;
@@ -142,9 +147,9 @@ export function* scanEntries(text: string): Generator<PoEntry> {
   if (entry) yield finish(text, entry);
 }
 
-export function parsePo(text: string): Block<PoEntry> {
+export function parsePo(text: string, intern = (id: string): string => id): Block<PoEntry> {
   return {
-    members: [...scanEntries(text)],
+    members: Array.from(scanEntries(text), (entry) => Object.assign(entry, { id: intern(entry.id) })),
     open: text.length,
     close: text.length,
     separator: '',
@@ -165,7 +170,7 @@ const encode = (text: string): string =>
 
 /** Whether the file was written with `--no-wrap`: it has long lines that could have been broken, and no broken ones. */
 export const isUnwrapped = (text: string): boolean =>
-  /^(?:msgid |msgstr\S* )?"[^\n]{10,60} [^\n]{30,} [^\n]{10}/m.test(text) &&
+  /^(?:msgid |msgstr\S* )?".{10,60} .{30,} .{10}/m.test(text) &&
   !/^"[^\n]{50,76} "\r?\n"/m.test(text.slice(text.search(/\n\r?\n/)));
 
 /** The lines of a keyword with its string, broken as gettext's own tools do. */

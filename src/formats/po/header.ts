@@ -19,7 +19,7 @@ export function headerOf(text: string): PoEntry | undefined {
 
 /** A template says `CHARSET`, and ASCII is UTF-8 too. */
 export function legacyCharsetOf(text: string): string | undefined {
-  const name = /^"Content-Type:[^\n]*charset=([\w-]+)/im.exec(text)?.[1];
+  const name = /^"Content-Type:.*charset=([\w-]+)/im.exec(text)?.[1];
   return name && !/^(utf-?(8|16)|charset|(us-)?ascii)$/i.test(name) ? name : undefined;
 }
 
@@ -84,7 +84,7 @@ export function readLocale(code: string): string | undefined {
   const [locale = '', modifier] = code.split('@');
   if (modifier === undefined) return normalizeTag(locale);
   const [language, ...region] = locale.split(/[-_]/);
-  const subtag = MODIFIERS[modifier];
+  const subtag = Object.hasOwn(MODIFIERS, modifier) ? MODIFIERS[modifier] : undefined;
   return subtag && normalizeTag((subtag.length === 4 ? [language, subtag, ...region] : [locale, subtag]).join('-'));
 }
 

@@ -1,6 +1,7 @@
-import { type Message, mainText } from '../../message/message.ts';
+import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type NewKey,
   type Note,
@@ -11,23 +12,28 @@ import {
 import { commentText } from '../shared/comments.ts';
 import { applySplices, indentAt, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
 import { addChildren, childIndent, gapBefore, setAttribute } from '../shared/xml-edit.ts';
-import { elementsOf, escapeAttribute, parseXml, type XmlElement } from '../shared/xml-tree.ts';
+import { childNamed, elementsOf, escapeAttribute, type XmlElement } from '../shared/xml-tree.ts';
 import {
-  byIdOf,
-  childNamed,
   type Draft,
   escapeQt,
   fieldOf,
+  fullId,
   idOf,
   isNumerus,
   isRetired,
-  type Located,
   messageElement,
-  messagesOf,
+  parseTs,
   translationElement,
   translationOf,
   UNIT,
 } from './messages.ts';
+
+interface Model {
+  id: string;
+  context: string;
+  message: XmlElement;
+  source: string;
+}
 
 export class QtFile implements SourceFile {
   readonly entries: Entry[] = [];
@@ -36,84 +42,97 @@ export class QtFile implements SourceFile {
   readonly #root: XmlElement;
   readonly #lang: string;
   readonly #ownLang: string | undefined;
-  readonly #messages = new Map<string, Located>();
+  readonly #models = new Map<string, Model>();
 
   constructor(text: string, lang: string, ownLang: string | undefined) {
     this.#text = text;
-    this.#root = parseXml(text, 'TS').root;
     this.#lang = lang;
     this.#ownLang = ownLang;
-    for (const located of messagesOf(this.#root).filter(({ message }) => !isRetired(message))) {
-      const entry = this.#entry(located);
-      if (this.#messages.has(entry.id)) {
+    const count = entryCounter();
+    this.#root = parseTs(text, (message, context) => {
+      if (isRetired(message)) return;
+      const model = { id: fullId(context, idOf(message)), context, message, source: fieldOf(message, 'source') };
+      const entry = count(this.#entry(model));
+      if (this.#models.has(entry.id)) {
         this.skipped.push({ offset: entry.offset, reason: `"${entry.name}" is defined twice; the first one is used.` });
-        continue;
+        return;
       }
-      this.#messages.set(entry.id, located);
+      this.#models.set(entry.id, model);
       this.entries.push(entry);
-    }
+    });
   }
 
-  #entry({ id, context, message }: Located): Entry {
-    const source = fieldOf(message, 'source');
+  #entry({ id, context, message, source }: Model): Entry {
     const disambiguation = fieldOf(message, 'comment');
     // The source language's own file words its plurals, and the texts of messages that have only an id.
     const own = this.#ownLang === this.#lang ? translationOf(message, this.#lang) : undefined;
     const text = own && !own.needsReview && mainText(own.message) ? own.message : source;
+    const rules = disambiguation ? { context: disambiguation } : NO_RULES;
     return {
       id,
-      name: message.attributes.id ?? `${fieldOf(context, 'name')}::${source}`,
+      name: message.attributes.id ?? `${context}::${source}`,
       message: isNumerus(message) && typeof text === 'string' ? { other: text } : text,
-      rules: { ...(disambiguation && { context: disambiguation }), ...(isNumerus(message) && { declared: ['n'] }) },
+      rules: isNumerus(message) ? { ...rules, declared: ['n'] } : rules,
       offset: message.start,
       description: commentText(fieldOf(message, 'extracomment')),
     };
   }
 
   read(target: string, lang: string): Map<string, Translation> {
-    const present = /\S/.test(target)
-      ? byIdOf(target === this.#text ? this.#root : parseXml(target, 'TS').root)
-      : undefined;
     const translations = new Map<string, Translation>();
-    for (const [id, { message: model }] of this.#messages) {
-      const message = present?.get(id)?.message;
-      const translation = message && translationOf(message, lang);
-      if (!translation) continue;
+    const seen = new Set<Model>();
+    if (!/\S/.test(target)) return translations;
+    parseTs(target, (message, context) => {
+      const model = this.#models.get(fullId(context, idOf(message)));
+      if (!model || seen.has(model) || isRetired(message)) return;
+      seen.add(model);
+      const translation = translationOf(message, lang);
+      if (!translation) return;
       translation.needsReview ||=
-        isNumerus(message) !== isNumerus(model) || fieldOf(message, 'source') !== fieldOf(model, 'source');
-      translations.set(id, translation);
-    }
+        isNumerus(message) !== isNumerus(model.message) || fieldOf(message, 'source') !== model.source;
+      translations.set(model.id, translation);
+    });
     return translations;
   }
 
   #edit(text: string, lang: string, drafts: ReadonlyMap<string, Draft>): string {
-    const root = text === this.#text ? this.#root : parseXml(text, 'TS').root;
-    const present = byIdOf(root);
+    const ids = new Map<XmlElement, string>();
+    const present = new Map<string, XmlElement>();
+    const live = new Set<string>();
+    const root = parseTs(text, (message, context) => {
+      const id = fullId(context, idOf(message));
+      ids.set(message, this.#models.get(id)?.id ?? id);
+      // A live message wins over a retired one, and else the first.
+      if (!drafts.has(id) || live.has(id) || (present.has(id) && isRetired(message))) return;
+      present.set(id, message);
+      if (!isRetired(message)) live.add(id);
+    });
+    const idIn = (element: XmlElement): string => ids.get(element) ?? idOf(element);
     const lineEnd = lineEndOf(text);
     const absent: Draft[] = [];
     const splices = [...drafts].flatMap(([id, draft]): Splice[] => {
-      const message = present.get(id)?.message;
+      const message = present.get(id);
       if (!message) absent.push(draft);
-      return message ? this.#rewrite(text, message, draft, lang, this.#messages.get(id)?.message) : [];
+      return message ? this.#rewrite(text, message, draft, lang, lineEnd) : [];
     });
     const contexts = new Map(
       elementsOf(root, 'context')
         .toReversed()
         .map((context) => [fieldOf(context, 'name'), context]),
     );
-    const models = Map.groupBy(this.#messages.values(), ({ context }) => fieldOf(context, 'name'));
+    const models = Map.groupBy(this.#models.values(), ({ context }) => context);
     const newContexts = new Map<string, string>();
     const outer = childIndent(text, root, '');
     for (const [name, ofContext] of Map.groupBy(absent, ({ context }) => context)) {
       const context = contexts.get(name);
       const indent = context ? childIndent(text, context, UNIT) : outer + UNIT;
-      const add = new Map(ofContext.map((draft) => [draft.localId, messageElement(draft, lang, lineEnd, indent)]));
-      const order = new Set(['name', ...(models.get(name) ?? []).map(({ message }) => idOf(message)), ...add.keys()]);
+      const add = new Map(ofContext.map((draft) => [draft.id, messageElement(draft, lang, lineEnd, indent)]));
+      const order = ['name', ...(models.get(name) ?? []).map(({ id }) => id), ...add.keys()];
       const children = [`<name>${escapeQt(name, lineEnd)}</name>`, ...add.values()].map(
         (child) => lineEnd + indent + child,
       );
       if (context)
-        for (const splice of addChildren(text, context, idOf, add, order, { lineEnd, unit: UNIT }))
+        for (const splice of addChildren(text, context, idIn, add, order, { lineEnd, unit: UNIT }))
           splices.push(splice);
       else newContexts.set(entryId([name]), `<context>${children.join('')}${lineEnd}${outer}</context>`);
     }
@@ -125,11 +144,10 @@ export class QtFile implements SourceFile {
     return applySplices(text, splices.concat(addChildren(text, root, idOf, newContexts, order, { lineEnd, unit: '' })));
   }
 
-  #rewrite(text: string, message: XmlElement, draft: Draft, lang: string, model: XmlElement | undefined): Splice[] {
-    const lineEnd = lineEndOf(text);
+  #rewrite(text: string, message: XmlElement, draft: Draft, lang: string, lineEnd: string): Splice[] {
+    const model = this.#models.get(draft.id);
     const [old, source] = [childNamed(message, 'translation'), childNamed(message, 'source')];
-    const isOutdated =
-      isNumerus(message) !== draft.isPlural || (model && fieldOf(message, 'source') !== fieldOf(model, 'source'));
+    const isOutdated = isNumerus(message) !== draft.isPlural || (model && fieldOf(message, 'source') !== model.source);
     if (isOutdated || !source)
       return [
         {
@@ -150,16 +168,17 @@ export class QtFile implements SourceFile {
   write(target: string, lang: string, messages: ReadonlyMap<string, Message>): string {
     const text = /\S/.test(target) ? target : this.emptyTarget(lang);
     const drafts = new Map<string, Draft>();
-    for (const [id, { context, message }] of this.#messages) {
+    const lineEnd = lineEndOf(text);
+    for (const { id, context, message } of this.#models.values()) {
       if (!messages.has(id)) continue;
       // Locations are left to lupdate: they may be relative to those of the messages before.
       const fields = elementsOf(message)
         .filter(({ name }) => /^(source|comment|extracomment)$/.test(name))
-        .map(({ start, end }) => this.#text.slice(start, end).replace(/\r?\n/g, lineEndOf(text)));
+        .map(({ start, end }) => this.#text.slice(start, end).replace(/\r?\n/g, lineEnd));
       const opening = this.#text.slice(message.start, message.open) + (message.isSelfClosing ? '>' : '');
       drafts.set(id, {
-        context: fieldOf(context, 'name'),
-        localId: idOf(message),
+        context,
+        id,
         opening,
         fields,
         isPlural: isNumerus(message),
@@ -181,12 +200,12 @@ export class QtFile implements SourceFile {
   #draftOf({ name, message }: NewKey): Draft | undefined {
     const isPlural = typeof message !== 'string';
     const text = mainText(message);
-    const usesIds = this.#messages.values().some((each) => each.message.attributes.id);
+    const usesIds = this.#models.values().some((each) => each.message.attributes.id);
     const context = name.endsWith(`::${text}`) ? name.slice(0, -text.length - 2) : undefined;
     if (context === undefined && !usesIds) return undefined;
     return {
       context: context ?? '',
-      localId: context === undefined ? entryId([name], 'id') : entryId([text]),
+      id: fullId(context ?? '', context === undefined ? entryId([name], 'id') : entryId([text])),
       opening: `<message${context === undefined ? ` id="${escapeAttribute(name)}"` : ''}${isPlural ? ' numerus="yes"' : ''}>`,
       fields: [`<source>${escapeQt(text, lineEndOf(this.#text))}</source>`],
       isPlural,
@@ -204,8 +223,7 @@ export class QtFile implements SourceFile {
 
   add(keys: readonly NewKey[]): string {
     const drafts = keys.flatMap((key) => this.#draftOf(key) ?? []);
-    const idFor = ({ context, localId }: Draft): string => `${entryId([context]).slice(0, -1)},${localId.slice(1)}`;
-    return this.#edit(this.#text, this.#ownLang ?? this.#lang, new Map(drafts.map((draft) => [idFor(draft), draft])));
+    return this.#edit(this.#text, this.#ownLang ?? this.#lang, new Map(drafts.map((draft) => [draft.id, draft])));
   }
 
   /** lupdate writes the comments afresh from the code, so a description put here would not last. */

@@ -11,16 +11,19 @@ import {
   templatePlacement,
 } from '../shared/paths.ts';
 import { outlineXml } from '../shared/xml-edit.ts';
-import { parseXml, XML_CHARSET } from '../shared/xml-tree.ts';
+import { XML_CHARSET } from '../shared/xml-document.ts';
+import type { XmlElement } from '../shared/xml-tree.ts';
 import { QtFile } from './file.ts';
-import { idOf } from './messages.ts';
+import { idOf, parseTs } from './messages.ts';
 
 const rootAttribute = (text: string, name: string): string | undefined =>
-  knownTag(new RegExp(`<TS\\b[^>]*\\s${name}="([^"]+)"`).exec(text)?.[1] ?? '');
+  knownTag(new RegExp(`<TS\\b[^<>]*\\s${name}="([^"]+)"`).exec(text)?.[1] ?? '');
 
 /** A context's name is its identity, so no merge may take it for a member and remove it. */
 function outline(text: string): Block {
-  const root = outlineXml(parseXml(text, 'TS').root, idOf, ['context'], text);
+  const ids = new Map<XmlElement, string>();
+  const file = parseTs(text, (message) => ids.set(message, idOf(message)));
+  const root = outlineXml(file, (element) => ids.get(element) ?? idOf(element), ['context'], text);
   for (const { block } of root.members) {
     const [name] = block?.members ?? [];
     if (block && name?.id === 'name') Object.assign(block, { open: name.end, members: block.members.slice(1) });

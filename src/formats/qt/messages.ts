@@ -2,13 +2,14 @@
 import { type Forms, type Message, mainText } from '../../message/message.ts';
 import { statedRules } from '../../message/plural-forms.ts';
 import { qtPluralForms } from '../../message/plural-formulas.ts';
-import { entryId, type Translation } from '../format.ts';
+import { entryId, LimitError, type Translation } from '../format.ts';
 import { escapeText } from '../shared/xml-edit.ts';
-import { elementsOf, isElement, isText, type XmlElement } from '../shared/xml-tree.ts';
+import { parseXml } from '../shared/xml-document.ts';
+import { childNamed, elementsOf, isElement, isText, type XmlElement } from '../shared/xml-tree.ts';
 
 /** Older files write a control character as `<byte value="x9"/>`. Of length variants, the first is the full text. */
 function contentOf(element: XmlElement | undefined): string {
-  const [variant] = element ? elementsOf(element, 'lengthvariant') : [];
+  const variant = element && childNamed(element, 'lengthvariant');
   const pieces = (variant ?? element)?.children.map((node) => {
     if (isText(node)) return node.text;
     return isElement(node) && node.name === 'byte'
@@ -18,8 +19,6 @@ function contentOf(element: XmlElement | undefined): string {
   return pieces?.join('') ?? '';
 }
 
-export const childNamed = (parent: XmlElement, name: string): XmlElement | undefined =>
-  parent.children.find((node): node is XmlElement => isElement(node) && node.name === name);
 export const fieldOf = (parent: XmlElement, name: string): string => contentOf(childNamed(parent, name));
 
 /** Within its parent. */
@@ -36,32 +35,46 @@ export const isRetired = (message: XmlElement): boolean =>
 export const isNumerus = ({ attributes }: XmlElement): boolean => attributes.numerus === 'yes';
 const orderFor = (lang: string): (keyof Forms)[] => statedRules(qtPluralForms(lang), lang).order;
 
-export interface Located {
-  id: string;
-  context: XmlElement;
-  message: XmlElement;
-}
+/** A message's id within the file. `join` gives a flat string, where `+` would hold on to both halves. */
+export const fullId = (context: string, localId: string): string =>
+  [entryId([context]).slice(0, -1), localId.slice(1)].join();
 
-export const messagesOf = (root: XmlElement): Located[] =>
-  elementsOf(root, 'context').flatMap((context) => {
-    const prefix = `${idOf(context).slice(0, -1)},`;
-    return elementsOf(context, 'message').map((message) => ({ id: prefix + idOf(message).slice(1), context, message }));
+const LONGEST_NAME = 500;
+
+/** `visit` gets each message with the name of its context. */
+export function parseTs(text: string, visit: (message: XmlElement, context: string) => void): XmlElement {
+  const nameIn = (element: XmlElement | undefined): string => {
+    const name = contentOf(element);
+    // It is part of the id of each of its messages.
+    if (name.length <= LONGEST_NAME) return name;
+    throw new LimitError("A context's name", `${LONGEST_NAME} characters`, element?.start ?? 0);
+  };
+  let last: { element?: XmlElement; name: string } = { name: '' };
+  const early: [message: XmlElement, context: XmlElement][] = [];
+  const { root } = parseXml(text, 'TS', {
+    is: ({ name }, parents) => name === 'message' && parents.length === 2 && parents[1]?.name === 'context',
+    visit(message, [, context = message]) {
+      const first = context.children.slice(0, 4).find(isElement);
+      // lupdate writes the name first.
+      if (first?.name !== 'name') return void early.push([message, context]);
+      if (last.element !== first) last = { element: first, name: nameIn(first) };
+      visit(message, last.name);
+    },
   });
-
-/** A live message wins over a retired one, and else the first. */
-export const byIdOf = (root: XmlElement): Map<string, Located> =>
-  new Map(
-    messagesOf(root)
-      .toReversed()
-      .sort((a, b) => Number(isRetired(b.message)) - Number(isRetired(a.message)))
-      .map((each) => [each.id, each]),
-  );
+  for (const [context, messages] of Map.groupBy(early, ([, each]) => each)) {
+    const name = nameIn(childNamed(context, 'name'));
+    for (const [message] of messages) visit(message, name);
+  }
+  return root;
+}
 
 export function translationOf(message: XmlElement, lang: string): Translation | undefined {
   const element = childNamed(message, 'translation');
   if (!element || isRetired(message)) return undefined;
   const written = elementsOf(element, 'numerusform').map(contentOf);
-  const forms = orderFor(lang).flatMap((category, index) => (written[index] ? [[category, written[index]]] : []));
+  const forms = (written.length > 0 ? orderFor(lang) : []).flatMap((category, index) =>
+    written[index] ? [[category, written[index]]] : [],
+  );
   const needsReview = element.attributes.type === 'unfinished';
   return {
     message: written.length > 0 ? Object.fromEntries(forms) : contentOf(element),
@@ -78,8 +91,8 @@ export const UNIT = '    ';
 
 export interface Draft {
   context: string;
-  /** The message's id within its context, and what it needs to be written into a file that lacks it. */
-  localId: string;
+  /** The message's id, and what it needs to be written into a file that lacks it. */
+  id: string;
   opening: string;
   fields: string[];
   isPlural: boolean;

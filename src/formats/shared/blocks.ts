@@ -41,7 +41,7 @@ export interface BlockEdit {
   /** New members by id. A list is lines, which get the block's indentation; a string goes in as it is. */
   add: ReadonlyMap<string, string | string[]>;
   remove?: ReadonlySet<string>;
-  /** The ids in their intended order. A new member follows the nearest one before it that the block has. */
+  /** The ids in their intended order. A new member follows the nearest one before its first mention that the block has. */
   order: Iterable<string>;
   /** Whether to leave a blank line between members, where the block is too small to show it. */
   isSpaced?: boolean;
@@ -74,10 +74,13 @@ function placeAdditions(members: readonly Member[], edit: BlockEdit): Map<number
   members.forEach(({ id }, index) => indexes.set(id, index));
   /** Those that no member of the block comes before. */
   const leading: string[] = [];
+  const placed = new Set<string>();
   let firstAnchor: number | undefined;
   let slot: number | undefined;
   for (const id of edit.order) {
     if (edit.add.has(id)) {
+      if (placed.has(id)) continue;
+      placed.add(id);
       if (slot !== undefined && !slots.has(slot)) slots.set(slot, []);
       (slots.get(slot ?? -1) ?? leading).push(id);
       continue;

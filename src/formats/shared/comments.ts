@@ -15,7 +15,10 @@ export interface Commented<Node> extends Member {
 const NOT_A_DESCRIPTION =
   /^\s*(MARK:|#pragma|[#=*-]{3})|\bcopyright (\(c\)|©|\d)|\blicensed under\b|<\/(string|plurals|string-array)>|";\s*$/i;
 
-export const commentText = (comment: string): string => comment.replace(/\s+/g, ' ').trim();
+const ENDS_LINE = /[ \t]*(\r?\n|$)/y;
+
+/** A text that needs no change is not copied. */
+export const commentText = (comment: string): string => comment.trim().replace(/\s{2,}|[^\S ]/g, ' ');
 
 /** A comment's text, unless it is a heading or a licence. */
 export const describedBy = (comment: string): string | undefined =>
@@ -34,16 +37,15 @@ export function attachComments<Node extends Span>(
   const members: Commented<Node>[] = [];
   for (const node of nodes) {
     const previous = members.at(-1);
-    const lineBreaks = previous ? text.slice(previous.end, node.start).split('\n').length - 1 : 2;
     const { start, end } = node;
+    const gap = previous ? text.slice(previous.end, start) : '';
     if ('comment' in node) {
-      const endsLine = /[ \t]*(\r?\n|$)/y;
-      endsLine.lastIndex = end;
-      if (previous?.node && lineBreaks === 0 && endsLine.test(text)) previous.end = end;
+      ENDS_LINE.lastIndex = end;
+      if (previous?.node && !gap.includes('\n') && ENDS_LINE.test(text)) previous.end = end;
       else members.push({ id: `// ${commentText(node.comment)}`, start, end, comment: node });
       continue;
     }
-    const comment = previous?.node || lineBreaks > 1 ? undefined : previous?.comment;
+    const comment = previous?.node || gap.indexOf('\n') < gap.lastIndexOf('\n') ? undefined : previous?.comment;
     if (comment && !NOT_A_DESCRIPTION.test(comment.comment)) {
       members[members.length - 1] = { id: idOf(node), start: comment.start, end, bodyStart: start, node, comment };
     } else members.push({ id: idOf(node), start, end, node });

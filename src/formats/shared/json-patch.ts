@@ -102,7 +102,7 @@ function patchObject(text: string, object: JsonObject, patch: JsonPatch, style: 
     else if (value !== undefined) add.set(name, renderMember(name, value, style));
     return [];
   });
-  const order = add.size > 0 ? new Set(patch.ordering([...object.members.map(({ id }) => id), ...add.keys()])) : [];
+  const order = add.size > 0 ? patch.ordering([...object.members.map(({ id }) => id), ...add.keys()]) : [];
   return replaced.concat(editBlock(text, blockOf(object), { add, remove, order }, style));
 }
 

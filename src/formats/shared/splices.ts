@@ -24,10 +24,16 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 
 export const lineEndOf = (text: string): string => (text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n');
 
+/** A file may be one long line, which must not be searched again for each of its entries. */
+const LONGEST_LINE = 2000;
+
 /** The indentation of the line that holds `offset`. */
 export function indentAt(text: string, offset: number): string {
-  const indent = /[ \t]*/y;
-  indent.lastIndex = offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0;
+  const before = text.slice(Math.max(0, offset - LONGEST_LINE), offset);
+  const lineBreak = before.lastIndexOf('\n');
+  if (lineBreak < 0 && before.length < offset) return '';
+  const indent = /[ \t]{0,2000}/y;
+  indent.lastIndex = offset - before.length + lineBreak + 1;
   return indent.exec(text)?.[0] ?? '';
 }
 

@@ -1,9 +1,9 @@
 // A file of nested objects with strings at the leaves, whether it is written as JSON or as YAML.
-import { assertFileHolds } from '../../limits.ts';
-import { type Message, mainText } from '../../message/message.ts';
+import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import type { Syntax } from '../../message/pattern.ts';
 import {
   type Entry,
+  entryCounter,
   entryId,
   type NewKey,
   type Note,
@@ -110,6 +110,7 @@ export class TreeFile implements SourceFile {
   readonly entries: Entry[] = [];
   readonly skipped: Skipped[] = [];
   readonly #places: Place[] = [];
+  readonly #count = entryCounter();
   readonly #model: { text: string; root: JsonObject };
   readonly #lang: string;
   readonly #storage: Storage;
@@ -148,7 +149,7 @@ export class TreeFile implements SourceFile {
         id: entryId(path),
         name: nameOf(parent, last),
         message: readPlainValue(text, this.#syntax),
-        rules: {},
+        rules: NO_RULES,
         offset: node.start,
         group: entryId(array.path),
       };
@@ -157,7 +158,7 @@ export class TreeFile implements SourceFile {
   }
 
   #pushLeaf(leaf: Leaf, object: JsonObject, parent: Path): void {
-    const { member, shownAs = member, message, rules = {}, offset, locked, remark } = leaf;
+    const { member, shownAs = member, message, rules = NO_RULES, offset, locked, remark } = leaf;
     const name = nameOf(parent, shownAs);
     const description = leaf.description ?? this.#storage.descriptionAt?.(this.#model.text, object, member);
     if (remark) this.skipped.push({ offset, reason: `"${name}" ${remark}` });
@@ -166,7 +167,7 @@ export class TreeFile implements SourceFile {
   }
 
   #push(place: Place): void {
-    assertFileHolds(this.entries.push(place.entry), 'keys');
+    this.entries.push(this.#count(place.entry));
     this.#places.push(place);
   }
 

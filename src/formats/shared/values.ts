@@ -1,5 +1,6 @@
 // Between a message and the one string that holds it, for the formats whose strings may be in any syntax.
-import { type Message, mainText, type Rules } from '../../message/message.ts';
+import { LIMITS } from '../../limits.ts';
+import { type Message, mainText, NO_RULES, type Rules } from '../../message/message.ts';
 import { DEFAULT_COUNT_NAME, type Syntax } from '../../message/pattern.ts';
 import { syntaxById } from '../../message/syntaxes/index.ts';
 import type { Entry, NewKey, Translation } from '../format.ts';
@@ -8,22 +9,26 @@ type Source = Pick<Entry, 'message' | 'rules'>;
 
 const syntaxOf = ({ syntax: id }: Rules, usual: Syntax): Syntax => (id ? syntaxById(id) : usual);
 
+/** Such a text is refused anyway, and parsing it could take all the memory. */
+export const isOverLimit = (raw: string): boolean => raw.length > 2 * LIMITS.messageCharacters;
+
 export function readSourceValue(raw: string, usual: Syntax): Source & Pick<Entry, 'locked'> {
+  if (isOverLimit(raw)) return { message: raw, rules: NO_RULES };
   const other = usual.instead?.(raw);
-  const own = other ? { syntax: other } : {};
+  const own = other ? { syntax: other } : NO_RULES;
   const read = syntaxOf(own, usual).notation?.read(raw);
   if (!read) return { message: raw, rules: own };
-  return { message: read.message, rules: { ...read.rules, ...own }, locked: read.shape === 'own' };
+  return { message: read.message, rules: read.rules ? { ...read.rules, ...own } : own, locked: read.shape === 'own' };
 }
 
 export function readTargetValue(raw: string, source: Source, usual: Syntax, offset: number): Translation {
-  const read = syntaxOf(source.rules, usual).notation?.read(raw, source);
+  const read = isOverLimit(raw) ? undefined : syntaxOf(source.rules, usual).notation?.read(raw, source);
   return { message: read?.message ?? raw, offset, shape: read?.shape };
 }
 
 /** One plural form or one item of an array, which has no forms of its own. */
 export function readPlainValue(raw: string, syntax: Syntax): string {
-  const message = syntax.notation?.read(raw, { message: '', rules: {} }).message;
+  const message = isOverLimit(raw) || syntax.notation?.read(raw, { message: '', rules: {} }).message;
   return typeof message === 'string' ? message : raw;
 }
 

@@ -37,16 +37,36 @@ export function setAttribute(text: string, element: XmlElement, name: string, va
 
 /** The children of an element, each under the id that `idOf` gives it. */
 export function childBlock(parent: XmlElement, idOf: (element: XmlElement) => string): Block<ElementMember> {
-  const members = parent.children.flatMap((node): ElementMember[] => {
-    if (isText(node)) return [];
+  const members: ElementMember[] = [];
+  for (const node of parent.children) {
+    if (isText(node)) continue;
     const { start, end } = node;
-    return [
-      isElement(node)
-        ? { id: idOf(node), start, end, element: node }
-        : { id: `// ${commentText(node.comment)}`, start, end },
-    ];
-  });
+    if (isElement(node)) members.push({ id: idOf(node), start, end, element: node });
+    else members.push({ id: `// ${commentText(node.comment)}`, start, end });
+  }
   return blockIn(parent, members);
+}
+
+/** Its value is made only when it is asked for, since all of them together would be another copy of the file. */
+class ElementOutline implements Member {
+  readonly id: string;
+  readonly start: number;
+  readonly end: number;
+  readonly #text: string;
+
+  constructor({ id, start, end }: Member, text: string) {
+    this.id = id;
+    this.start = start;
+    this.end = end;
+    this.#text = text;
+  }
+
+  get value(): string {
+    return this.#text
+      .slice(this.start, this.end)
+      .replace(/>[^\S\n]*\n\s*</g, '><')
+      .replaceAll('\r', '');
+  }
 }
 
 export function outlineXml(
@@ -59,13 +79,7 @@ export function outlineXml(
   const members = block.members.map(({ element, ...member }) =>
     element && containers.includes(element.name)
       ? { ...member, block: outlineXml(element, idOf, containers, text) }
-      : {
-          ...member,
-          value: text
-            .slice(member.start, member.end)
-            .replace(/>\s*\n\s*</g, '><')
-            .replaceAll('\r', ''),
-        },
+      : new ElementOutline(member, text),
   );
   return { ...block, members };
 }

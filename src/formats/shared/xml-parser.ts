@@ -11,8 +11,8 @@ export class XmlParser extends SaxesParser {
   #attributes = 0;
   #length = 0;
 
-  constructor() {
-    super();
+  constructor(options?: { defaultXMLVersion: '1.0' | '1.1' }) {
+    super(options);
     // All of a tag's attributes are held before any reader sees one.
     this.on('opentagstart', () => (this.#attributes = 0));
     this.on('attribute', () => {

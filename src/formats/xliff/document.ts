@@ -1,6 +1,10 @@
 // The structure that XLIFF 1.2 and 2.0 share: files, groups and units, with a source and a target in each segment.
 import { FormatError } from '../format.ts';
-import { elementsOf, parseXml, type XmlElement } from '../shared/xml-tree.ts';
+import { commentText } from '../shared/comments.ts';
+import { lineEndOf } from '../shared/splices.ts';
+import { parseXml } from '../shared/xml-document.ts';
+import { childNamed, elementsOf, type XmlElement } from '../shared/xml-tree.ts';
+import { readInline } from './inline.ts';
 
 export const CONTAINERS = ['file', 'body', 'group'];
 
@@ -27,35 +31,85 @@ export interface Unit {
   element: XmlElement;
   /** What it lies in, from its `<file>` inwards. */
   containers: XmlElement[];
-  segments: Segment[];
+  /** The source texts of its segments, joined. */
+  source: string;
+  segmentCount: number;
+  hasTarget: boolean;
 }
 
 export interface XliffDocument {
   text: string;
+  lineEnd: string;
   root: XmlElement;
   isVersion2: boolean;
   units: Unit[];
 }
 
-function segmentsOf(unit: XmlElement): Segment[] {
-  return (unit.name === 'unit' ? elementsOf(unit, 'segment') : [unit]).map((holder) => {
-    const [[source], [target]] = [elementsOf(holder, 'source'), elementsOf(holder, 'target')];
+export function segmentsOf({ element }: Pick<Unit, 'element'>): Segment[] {
+  return (element.name === 'unit' ? elementsOf(element, 'segment') : [element]).map((holder) => {
+    const source = childNamed(holder, 'source');
     if (!source) throw new FormatError(`This <${holder.name}> has no <source>.`, holder.start);
-    return { holder, source, target };
+    return { holder, source, target: childNamed(holder, 'target') };
   });
 }
 
-export function parseXliff(text: string): XliffDocument {
-  const { root } = parseXml(text, 'xliff');
+export function parseXliff(text: string, visit?: (unit: Unit, segments: Segment[]) => void): XliffDocument {
   const units: Unit[] = [];
-  const visit = (parent: XmlElement, containers: XmlElement[]): void => {
-    for (const element of elementsOf(parent)) {
-      if (isUnit(element)) units.push({ element, containers, segments: segmentsOf(element) });
-      else if (CONTAINERS.includes(element.name)) visit(element, [...containers, element]);
-    }
-  };
-  visit(root, []);
-  return { text, root, isVersion2: root.attributes.version?.startsWith('2') ?? false, units };
+  let containers: XmlElement[] = [];
+  const { root } = parseXml(text, 'xliff', {
+    is: (element, parents) =>
+      isUnit(element) && parents.every(({ name }, depth) => !depth || CONTAINERS.includes(name)),
+    visit(element, parents) {
+      if (parents.at(-1) !== containers.at(-1)) containers = parents.slice(1);
+      const segments = segmentsOf({ element });
+      const source = segments.map((segment) => readInline(segment.source)).join('\0');
+      const unit = { element, containers, source, segmentCount: segments.length, hasTarget: !!segments[0]?.target };
+      units.push(unit);
+      visit?.(unit, segments);
+    },
+  });
+  return { text, lineEnd: lineEndOf(text), root, isVersion2: root.attributes.version?.startsWith('2') ?? false, units };
+}
+
+export const isSameText = (a: string, b: string): boolean => a === b || commentText(a) === commentText(b);
+
+const isCounted = ({ element }: Unit): boolean =>
+  /^\d{1,6}$/.test(element.attributes.id ?? '') && !element.attributes.resname;
+
+/** The number of a unit whose id is a mere counter. */
+export const counterOf = (unit: Unit): number | undefined =>
+  isCounted(unit) ? Number(unit.element.attributes.id) : undefined;
+
+/** The target's unit for each of the source's: the one with its id or, where ids are mere counters, with its text. */
+export function pairUnits(
+  sources: ReadonlyMap<string, Unit>,
+  targets: readonly Unit[],
+  idOfUnit: (unit: Unit) => string,
+): Map<Unit, Unit> {
+  const twins = new Map<Unit | undefined, Unit>();
+  for (const twin of targets.toReversed()) twins.set(sources.get(idOfUnit(twin)), twin);
+  const pairs = new Map<Unit, Unit>();
+  const unsure: Unit[] = [];
+  for (const unit of sources.values()) {
+    const twin = twins.get(unit);
+    if (twin && isSameText(twin.source, unit.source)) pairs.set(unit, twin);
+    else unsure.push(unit);
+  }
+  if (unsure.length === 0) return pairs;
+  const taken = new Set(pairs.values());
+  const spare = targets.filter((unit) => !taken.has(unit) && isCounted(unit)).reverse();
+  const byText = Map.groupBy(spare, ({ source }) => commentText(source));
+  for (const unit of unsure) {
+    const namesake = byText.get(commentText(unit.source))?.pop();
+    if (!namesake) continue;
+    pairs.set(unit, namesake);
+    taken.add(namesake);
+  }
+  for (const unit of unsure) {
+    const twin = twins.get(unit);
+    if (twin && !pairs.has(unit) && !taken.has(twin)) pairs.set(unit, twin);
+  }
+  return pairs;
 }
 
 export const stateOf = ({ holder, target }: Segment): string =>

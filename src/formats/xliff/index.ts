@@ -4,7 +4,7 @@ import { syntaxById } from '../../message/syntaxes/index.ts';
 import type { Format, Placement } from '../format.ts';
 import { languageCodes, placementsByFolder, placementsByName, templatePlacement } from '../shared/paths.ts';
 import { outlineXml } from '../shared/xml-edit.ts';
-import { XML_CHARSET } from '../shared/xml-tree.ts';
+import { XML_CHARSET } from '../shared/xml-document.ts';
 import { CONTAINERS, idOf, parseXliff } from './document.ts';
 import { XliffFile } from './file.ts';
 
@@ -15,7 +15,7 @@ function placements(path: string): Placement[] {
 }
 
 const attributeIn = (text: string, names: string): string | undefined =>
-  knownTag(new RegExp(`<(?:file|xliff)\\b[^>]*\\s(?:${names})=["']([^"']+)`).exec(text)?.[1] ?? '');
+  knownTag(new RegExp(`<(?:file|xliff)\\b[^<>]*\\s(?:${names})=["']([^"']+)`).exec(text)?.[1] ?? '');
 
 const syntax: Format['syntax'] = (options) => syntaxById(`xliff:${options.syntax ?? 'angular'}`);
 

@@ -11,6 +11,8 @@ const SHORT_TAG = new RegExp(`(<(?:${[...CODE_ELEMENTS, ...PAIRED_ELEMENTS].join
 
 /** Annotations such as `<mrk>` leave only their text. */
 export function readInline({ children }: XmlElement): string {
+  const [only] = children;
+  if (only && children.length === 1 && isText(only)) return only.text;
   const pieces = children.map((node) => {
     if (!isElement(node)) return isText(node) ? node.text : '';
     if (isCode(node)) return tagOf(node);
@@ -43,9 +45,16 @@ export const protectedTerms = (source: XmlElement): string[] =>
     )
     .flatMap((element) => textOf(element) || []);
 
+// oxlint-disable-next-line no-control-regex
+const NOT_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f]/g;
+
+/** Such a character passes the checks only if the source has it, which it can only have in this way. */
+const asCodePoint = (character: string): string =>
+  `<cp hex="${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}"/>`;
+
 /** Each short tag becomes the source's own element, to the byte. `text` is the file that `source` is in. */
 export function writeInline(message: string, source: XmlElement | undefined, text: string, lineEnd: string): string {
-  const originals = Map.groupBy(source ? inlineElements(source) : [], tagOf);
+  const originals = Map.groupBy(source ? inlineElements(source).reverse() : [], tagOf);
   const isCdata = originals.size === 0 && source?.children.some((node) => isText(node) && node.isCdata);
   if (isCdata && !/\]\]>|\r/.test(message) && !/encoding=["'](?!utf)/i.test(text.slice(0, 100)))
     return `<![CDATA[${message.replaceAll('\n', lineEnd)}]]>`;
@@ -53,8 +62,8 @@ export function writeInline(message: string, source: XmlElement | undefined, tex
   const write = (piece: string, index: number): string => {
     if (index % 2 && piece === open.at(-1)) return open.pop() ?? '';
     const alike = index % 2 ? originals.get(piece) : undefined;
-    const element = alike && (alike.length > 1 ? alike.shift() : alike[0]);
-    if (!element) return escapeText(piece, lineEnd);
+    const element = alike && (alike.length > 1 ? alike.pop() : alike[0]);
+    if (!element) return escapeText(piece, lineEnd).replace(NOT_XML, asCodePoint);
     if (isCode(element)) return text.slice(element.start, element.end);
     open.push(`</${element.name}>`);
     return text.slice(element.start, element.open) + (element.isSelfClosing ? '>' : '');

@@ -1,12 +1,13 @@
-import { editBlock, type Style } from '../shared/blocks.ts';
-import { applySplices, indentAt, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
-import { addChildren, childBlock, childIndent, gapBefore, setAttribute } from '../shared/xml-edit.ts';
-import { elementsOf, setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
-import { CONTAINERS, idOf, isUnit, type Segment, type Unit, type XliffDocument } from './document.ts';
+import { insertAt, replaceSpan, type Splice } from '../shared/splices.ts';
+import { gapBefore, setAttribute } from '../shared/xml-edit.ts';
+import { childNamed, elementsOf, setContent } from '../shared/xml-tree.ts';
+import { copyUnits, editedCopy } from './copies.ts';
+import { counterOf, isSameText, type Segment, segmentsOf, type Unit, type XliffDocument } from './document.ts';
+import { readInline } from './inline.ts';
 
 /** Gives a segment its translated content, and says in its state that it is done. */
-export function setTarget(
-  text: string,
+function setTarget(
+  { text, lineEnd }: XliffDocument,
   { holder, source, target }: Segment,
   content: string,
   marksState: boolean,
@@ -22,90 +23,73 @@ export function setTarget(
   for (const name of ['subState', 'state-qualifier'])
     if (stated?.attributes[name]) splices.push(setAttribute(text, stated, name, undefined));
   if (target) return [...splices, setContent(target, content)];
-  const before = elementsOf(holder, 'seg-source')[0] ?? source;
+  const before = childNamed(holder, 'seg-source') ?? source;
   const space = source.attributes['xml:space'] ? ' xml:space="preserve"' : '';
   const state = marksState && !stated ? ' state="translated"' : '';
   return [
     ...splices,
-    insertAt(before.end, `${gapBefore(text, source, lineEndOf(text))}<target${space}${state}>${content}</target>`),
+    insertAt(before.end, `${gapBefore(text, source, lineEnd)}<target${space}${state}>${content}</target>`),
   ];
 }
 
-const isContent = (element: XmlElement): boolean => isUnit(element) || element.name === 'group';
+/** Gathers the edits of one target file. */
+export class TargetWriter {
+  readonly #source: XliffDocument;
+  readonly #target: XliffDocument;
+  readonly #marksState: boolean;
+  readonly #counters: Set<number | undefined>;
+  #lastCounter: number;
+  readonly #splices: Splice[] = [];
+  readonly #copies = new Map<Unit, Splice[]>();
 
-/** The edits that leave in an element only the units and groups that `keeps` names. */
-function pruned(text: string, element: XmlElement, keeps: (element: XmlElement) => boolean, style: Style): Splice[] {
-  const block = childBlock(element, ({ start }) => String(start));
-  const remove = new Set(
-    block.members.filter((each) => each.element && isContent(each.element) && !keeps(each.element)).map(({ id }) => id),
-  );
-  const inner = block.members.flatMap(({ id, element: child }) =>
-    child && CONTAINERS.includes(child.name) && !remove.has(id) ? pruned(text, child, keeps, style) : [],
-  );
-  return inner.concat(
-    editBlock(text, block, { add: new Map(), remove, order: [] }, style).filter((splice) => splice.end > splice.start),
-  );
-}
-
-/** The source's files and headers, with no units, for another language. */
-export function emptyXliff({ text, root, isVersion2 }: XliffDocument, code: string): string {
-  const marks = isVersion2
-    ? [setAttribute(text, root, 'trgLang', code)]
-    : elementsOf(root, 'file').map((file) => setAttribute(text, file, 'target-language', code));
-  return applySplices(text, marks.concat(pruned(text, root, () => false, styleIn(text, root, '  '))));
-}
-
-/** Copies units that a target lacks from the source, with the groups and files around them that it lacks too. */
-export function copyUnits(source: XliffDocument, target: XliffDocument, edits: ReadonlyMap<Unit, Splice[]>): Splice[] {
-  const style = styleIn(target.text, target.root, styleIn(source.text, source.root, '  ').unit);
-  const splicesIn = new Map<XmlElement, Splice[]>();
-  for (const [{ element, containers }, splices] of edits) {
-    for (const each of [...containers, element]) {
-      if (!splicesIn.has(each)) splicesIn.set(each, []);
-      splicesIn.get(each)?.push(...splices);
-    }
+  constructor(source: XliffDocument, target: XliffDocument) {
+    this.#source = source;
+    this.#target = target;
+    this.#marksState = !target.units.some(({ hasTarget }) => hasTarget) || /\sstate=/.test(target.text);
+    this.#counters = new Set(target.units.map(counterOf));
+    this.#lastCounter = source.units
+      .concat(target.units)
+      .reduce((most, unit) => Math.max(most, counterOf(unit) ?? 0), 0);
   }
-  const copy = (element: XmlElement, indent: string): string => {
-    const splices = [
-      ...(splicesIn.get(element) ?? []),
-      ...(isUnit(element) ? [] : pruned(source.text, element, (each) => splicesIn.has(each), style)),
-    ];
-    const moved = splices.map(({ start, end, text }) => ({
-      start: start - element.start,
-      end: end - element.start,
-      text,
-    }));
-    const text = applySplices(source.text.slice(element.start, element.end), moved).replace(/\r?\n/g, style.lineEnd);
-    const from = indentAt(source.text, element.start);
-    // White space inside a text is part of it.
-    return from === indent
-      ? text
-      : text.replace(/<(source|target)[\s>][^]*?<\/\1>|\n[ \t]*(?=<)/g, (whole, isText) =>
-          isText ? whole : whole.replace(`\n${from}`, `\n${indent}`),
-        );
-  };
-  const visit = (model: XmlElement, parent: XmlElement): Splice[] => {
-    const present = Map.groupBy(elementsOf(parent), idOf);
-    const [onlyFile, secondFile] = elementsOf(parent, 'file');
-    const add = new Map<string, string>();
-    const inner = elementsOf(model)
-      .filter((child) => splicesIn.has(child))
-      .flatMap((child) => {
-        const isOnlyFile = child.name === 'file' && !secondFile && elementsOf(model, 'file').length === 1;
-        const twin = isUnit(child)
-          ? undefined
-          : (present.get(idOf(child))?.shift() ?? (isOnlyFile ? onlyFile : undefined));
-        if (!twin)
-          add.set(
-            isUnit(child) ? idOf(child) : `${idOf(child)} ${child.start}`,
-            copy(child, childIndent(target.text, parent, style.unit)),
+
+  /** Writes the contents of a source unit's segments, by their index. `twin` is the target's unit for it. */
+  set(unit: Unit, twin: Unit | undefined, contents: ReadonlyMap<number, string>): void {
+    const { text } = this.#source;
+    const models = segmentsOf(unit);
+    if (twin?.segmentCount === unit.segmentCount) {
+      segmentsOf(twin).forEach((segment, index) => {
+        const [content, model] = [contents.get(index), models[index]?.source];
+        if (content === undefined || !model) return;
+        this.#splices.push(...setTarget(this.#target, segment, content, this.#marksState));
+        if (!isSameText(readInline(segment.source), readInline(model)))
+          this.#splices.push(
+            setContent(segment.source, model.isSelfClosing ? '' : text.slice(model.open, model.close)),
           );
-        return twin ? visit(child, twin) : [];
       });
-    const order = elementsOf(model).map((child) =>
-      add.has(`${idOf(child)} ${child.start}`) ? `${idOf(child)} ${child.start}` : idOf(child),
-    );
-    return inner.concat(addChildren(target.text, parent, idOf, add, order, style));
-  };
-  return edits.size > 0 ? visit(source.root, target.root) : [];
+      return;
+    }
+    const edits = models.flatMap((segment, index) => this.#copiedTarget(segment, contents.get(index)));
+    if (twin) {
+      this.#splices.push(replaceSpan(twin.element, editedCopy(text, unit.element, edits)));
+      return;
+    }
+    // The target may have given this number to another text.
+    if (counterOf(unit) !== undefined && this.#counters.has(counterOf(unit)))
+      edits.push(setAttribute(text, unit.element, 'id', String(++this.#lastCounter)));
+    this.#copies.set(unit, edits);
+  }
+
+  /** A unit copied from the source must not bring along a target in the source file's own language. */
+  #copiedTarget(segment: Segment, content: string | undefined): Splice[] {
+    const { text } = this.#source;
+    const { holder, target } = segment;
+    const foreign = [...elementsOf(holder, 'alt-trans'), ...(target ? [target] : [])];
+    const removals = foreign.map(({ start, end }) => ({ start: text.lastIndexOf('>', start) + 1, end, text: '' }));
+    if (holder.attributes.approved) removals.push(setAttribute(text, holder, 'approved', undefined));
+    return content === undefined
+      ? removals
+      : [...setTarget(this.#source, { ...segment, target: undefined }, content, this.#marksState), ...removals];
+  }
+
+  splices = (): Splice[] => this.#splices.concat(copyUnits(this.#source, this.#target, this.#copies));
 }

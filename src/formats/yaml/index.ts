@@ -141,9 +141,9 @@ export const railsYaml: Format = {
   ...rails,
   parse(text, lang, options) {
     const file = rails.parse(text, lang, options);
-    for (const { name, rules } of file.entries) {
-      if (/^(?:active(?:model|record)\.)?errors\.(?:messages|models|attributes)\./.test(name))
-        rules.declared = ERROR_ARGUMENTS;
+    for (const entry of file.entries) {
+      if (/^(?:active(?:model|record)\.)?errors\.(?:messages|models|attributes)\./.test(entry.name))
+        entry.rules = { ...entry.rules, declared: ERROR_ARGUMENTS };
     }
     return file;
   },

@@ -20,10 +20,13 @@ type Model = YamlNode | undefined;
 
 const modelOf = (model: Model, name: string | number): Model => childOf(model, name) as Model;
 
-const namesOf = (patch: JsonPatch): string[] =>
-  [...new Set([...patch.ordering([...patch.changes.keys()]), ...patch.changes.keys()])].filter(
-    (name) => patch.changes.get(name) !== undefined,
-  );
+const namesOf = (patch: JsonPatch): string[] => [
+  ...new Set(
+    [...patch.ordering([...patch.changes.keys()]), ...patch.changes.keys()].filter(
+      (name) => patch.changes.get(name) !== undefined,
+    ),
+  ),
+];
 
 /** A node with a patch applied, as a value to write afresh. */
 function merged(node: Model, change: JsonValue | undefined): JsonValue {
@@ -49,6 +52,7 @@ export class YamlWriter {
   readonly #text: string;
   readonly #lineEnd: string;
   readonly #unit: string;
+  readonly #lacksLastLineEnd: boolean;
   /** The file puts a list's dashes under its key, not further in. */
   readonly #dashIndent: string;
   /** Anchors that the file has, or that this edit has written. */
@@ -57,15 +61,16 @@ export class YamlWriter {
   constructor(text: string, model: string) {
     const sample = /\n +\S/.test(text) ? text : model;
     this.#text = text;
+    this.#lacksLastLineEnd = text !== '' && !text.endsWith('\n');
     this.#lineEnd = lineEndOf(text.includes('\n') ? text : model);
-    this.#unit = /^\S[^\n]*:[ \t]*\r?\n(?:[ \t]*(?:#[^\n]*)?\r?\n){0,50}( +)[^\s-]/m.exec(sample)?.[1] ?? '  ';
-    this.#dashIndent = /^( *)[^\s#-][^\n]*:\r?\n\1- /m.test(text + model) ? '' : this.#unit;
+    this.#unit = /^[^\s#].*:[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n){0,50}( +)[^\s-]/m.exec(sample)?.[1] ?? '  ';
+    this.#dashIndent = [text, model].some((each) => /^( *)[^\s#-].*:\r?\n\1- /m.test(each)) ? '' : this.#unit;
     this.#anchors = new Set(Array.from(text.matchAll(/[ [,]&([^\s,[\]{}]+)/g), (match) => match[1]));
   }
 
   apply(root: YamlObject, patch: JsonPatch, model: Model): string {
     const splices = root.isFlow ? this.#replace(root, patch, model, '') : this.#patchBlock(root, patch, model);
-    const isUnfinished = root.members.length === 0 && !root.isFlow && /[^\n]$/.test(this.#text);
+    const isUnfinished = root.members.length === 0 && !root.isFlow && this.#lacksLastLineEnd;
     return applySplices(this.#text, isUnfinished ? [insertAt(this.#text.length, this.#lineEnd), ...splices] : splices);
   }
 
@@ -97,7 +102,7 @@ export class YamlWriter {
     const inner = indent + this.#unit;
     if (typeof value === 'string') {
       // A block at the end of a file with no final line break would lose its own.
-      const mayBeBlock = (style === '|' || style === '>') && !(value.endsWith('\n') && /[^\n]$/.test(this.#text));
+      const mayBeBlock = (style === '|' || style === '>') && !(value.endsWith('\n') && this.#lacksLastLineEnd);
       const lines = (mayBeBlock && blockScalar(value, style)) || [inlineScalar(value, style)];
       return ` ${lines.map((line, index) => (index > 0 && line ? inner + line : line)).join(this.#lineEnd)}`;
     }
@@ -142,7 +147,7 @@ export class YamlWriter {
       if (keepsMembers) return this.#replaceMembers(node, value, model);
     }
     if (node.type === 'array' && Array.isArray(value) && node.items.length === value.length) {
-      const dash = this.#column(node.start);
+      const dash = node.isFlow ? '' : this.#column(node.start);
       return node.items.flatMap((item, index) =>
         this.#replace(item, value[index] ?? null, modelOf(model, index), dash, node.isFlow),
       );
@@ -186,7 +191,13 @@ export class YamlWriter {
     return [...patch.changes].flatMap(([name, value]) => {
       const member = memberOf(object, name) as YamlMember | undefined;
       return member && value !== undefined
-        ? this.#replace(member.node, value, modelOf(model, name), this.#column(member.start), object.isFlow)
+        ? this.#replace(
+            member.node,
+            value,
+            modelOf(model, name),
+            object.isFlow ? '' : this.#column(member.start),
+            object.isFlow,
+          )
         : [];
     });
   }
@@ -202,7 +213,7 @@ export class YamlWriter {
     const add = new Map(
       added.map((name) => [name, this.#member(name, patch.changes.get(name) ?? null, model, indent)]),
     );
-    const order = new Set([...patch.ordering([...membersOf(object).map(({ id }) => id), ...added]), ...added]);
+    const order = [...patch.ordering([...membersOf(object).map(({ id }) => id), ...added]), ...added];
     const block = { ...blockOf(this.#text, object), indent };
     return replaced.concat(
       editBlock(this.#text, block, { add, remove, order }, { lineEnd: this.#lineEnd, unit: this.#unit }),

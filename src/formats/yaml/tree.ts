@@ -10,10 +10,11 @@ import {
   type ScalarEvent,
   YAMLException,
 } from 'js-yaml';
-import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError, tooDeep } from '../format.ts';
+import { assertFileHolds, LIMITS, megabytes } from '../../limits.ts';
+import { FormatError, LimitError, tooDeep } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import type { JsonArray, JsonLiteral, JsonMember, JsonNode, JsonObject } from '../shared/json-tree.ts';
+import { indentAt } from '../shared/splices.ts';
 import { assertLineFeeds } from '../shared/text-file.ts';
 
 interface Written {
@@ -55,18 +56,18 @@ export const NOT_A_STRING =
 const TEXT_AFTER_ALL = /^[\d,]*\.\d*\.[\d.]*$|^\d[\d.]*[,:]$/;
 
 const REST_OF_LINE = /[ \t]+#[^\r\n]*|[ \t]*(?=[\r\n]|$)/y;
-const BLANKS_AND_COMMENTS = String.raw`(?:\s|#[^\n]*(?:\n|$))*`;
-const COLON = new RegExp(`${BLANKS_AND_COMMENTS}:`, 'y');
-const DASH = new RegExp(`${BLANKS_AND_COMMENTS}-`, 'y');
-const FLOW_END = /(?:[\s,]|#[^\n]*\n)*[\]}]/y;
-const BLOCK_HEADER = new RegExp(`${BLANKS_AND_COMMENTS}(?=[|>])`, 'y');
+const BLANK = /\s+|#[^\n]*/y;
+const BLANK_IN_FLOW = /[\s,]+|#[^\n]*/y;
+/** Each key that a translation lacks is looked for in all of them. */
+const MOST_MERGED = 100;
 
 class Builder {
   readonly #text: string;
-  readonly #events: Event[];
+  readonly #events: (Event | undefined)[];
   readonly #anchors = new Map<string, YamlNode>();
   #next = 0;
   #count = 0;
+  #aliased = 0;
 
   constructor(text: string, events: Event[]) {
     this.#text = text;
@@ -85,18 +86,31 @@ class Builder {
     return expression.test(this.#text) ? expression.lastIndex : offset;
   }
 
+  /** Past one of these marks, if nothing but blanks and comments come before it. */
+  #past(marks: string, offset: number, blank = BLANK): number {
+    let at = offset;
+    for (let next = this.#after(blank, at); next > at; next = this.#after(blank, at)) at = next;
+    return at < this.#text.length && marks.includes(this.#text.charAt(at)) ? at + 1 : offset;
+  }
+
   #isAtEnd(): boolean {
     return this.#events[this.#next]?.type === EVENT_ID.POP && this.#next++ > 0;
   }
 
   #node(slot: number, inFlow: boolean): YamlNode {
-    const event = this.#events[this.#next++];
+    const event = this.#events[this.#next];
+    // The events take more memory than the tree, and are not needed again.
+    this.#events[this.#next++] = undefined;
     if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT)
       throw new FormatError('A value is missing.', slot);
     const name = event.anchorStart < 0 ? undefined : this.#text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) {
       const [start, aliasOf] = [event.anchorStart - 1, this.#anchors.get(name ?? '')];
       if (!aliasOf) throw new FormatError(`No anchor &${name} comes before this alias.`, start);
+      // A translated array gets a copy of the text.
+      this.#aliased += aliasOf.type === 'literal' ? aliasOf.end - aliasOf.start : 0;
+      if (this.#aliased > LIMITS.localeFileBytes)
+        throw new LimitError('What the aliases repeat', megabytes(LIMITS.localeFileBytes), start);
       return { type: 'literal', start, end: event.anchorEnd, slot, value: null, raw: `*${name}`, aliasOf };
     }
     const node =
@@ -117,7 +131,7 @@ class Builder {
     const properties = Math.max(slot, event.anchorEnd, tagEnd);
     const value = getScalarValue(this.#text, event);
     if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
-      const start = this.#after(BLOCK_HEADER, properties);
+      const start = Math.max(properties, this.#past('|>', properties) - 1);
       const whole = this.#text.slice(start, valueEnd);
       // The last line break is the next entry's, and so are blank lines unless the scalar keeps them.
       const kept =
@@ -150,18 +164,20 @@ class Builder {
     let end = isBracketed ? start + 1 : start;
     while (!this.#isAtEnd()) {
       assertFileHolds(++this.#count, 'values');
-      const first = this.#node(isMapping || isFlow ? end : this.#after(DASH, end), isFlow);
+      const first = this.#node(isMapping || isFlow ? end : this.#past('-', end), isFlow);
       if (isMapping && first.type !== 'literal') throw new FormatError('A key must be a scalar.', first.start);
-      const node = isMapping ? this.#node(this.#after(COLON, first.end), isFlow) : first;
+      const node = isMapping ? this.#node(this.#past(':', first.end), isFlow) : first;
       end = isFlow ? node.end : this.#after(REST_OF_LINE, node.end);
       if (first.type === 'literal' && isMapping) {
         const key = this.#text.slice(first.start, first.end);
+        if (key === '<<' && node.type === 'array' && node.items.length > MOST_MERGED)
+          throw new LimitError('This merge', `${MOST_MERGED} mappings`, node.start);
         members.push({ id: String(first.value ?? key), key, start: first.start, end, node });
       } else items.push(node);
     }
-    if (isBracketed) end = this.#after(FLOW_END, end);
+    if (isBracketed) end = this.#past(']}', end, BLANK_IN_FLOW);
     return isMapping
-      ? { type: 'object', start, end, slot, isFlow, members }
+      ? { type: 'object', start, end, slot, isFlow, members: members.slice() }
       : { type: 'array', start, end, slot, isFlow, items };
   }
 }
@@ -169,7 +185,8 @@ class Builder {
 function eventsOf(text: string): Event[] {
   assertLineFeeds(text);
   // The parser cannot be stopped half way, so the size is judged first.
-  assertFileHolds(text.split(/:(?=\s)|^ *- |,(?=\S)/m, LIMITS.fileNodes * 2 + 1).length / 2, 'values');
+  const marks = /[:?-]\s|,/g;
+  for (let count = 0; marks.test(text); count++) assertFileHolds(count / 2, 'values');
   try {
     return parseEvents(text, { maxDepth: LIMITS.nesting });
   } catch (error) {
@@ -195,10 +212,12 @@ export function parseYamlObject(text: string): YamlObject {
 
 /** Comment lines directly above a member, and as deeply indented, are its own. */
 export function commentStart(text: string, { start }: JsonMember, floor: number): number {
-  let lineStart = text.lastIndexOf('\n', start - 1) + 1;
-  const mark = `${text.slice(lineStart, start)}#`;
+  const indent = indentAt(text, start);
+  const mark = `${indent}#`;
+  let lineStart = start - indent.length;
   let first = start;
-  while (lineStart > floor && mark.trim() === '#') {
+  if (text[lineStart - 1] !== '\n' || !text.startsWith(indent, lineStart)) return start;
+  while (lineStart > floor) {
     lineStart = lineStart > 1 ? text.lastIndexOf('\n', lineStart - 2) + 1 : 0;
     if (lineStart < floor || !text.startsWith(mark, lineStart)) break;
     first = lineStart + mark.length - 1;
@@ -209,7 +228,10 @@ export function commentStart(text: string, { start }: JsonMember, floor: number)
 /** The members of a block mapping, each with its comments. */
 export function blockOf(text: string, object: YamlObject): Block<YamlMember> {
   const members = object.members.map((member, index) => ({
-    ...member,
+    id: member.id,
+    key: member.key,
+    node: member.node,
+    end: member.end,
     start:
       index === 0 && object.slot === 0
         ? member.start

@@ -2,7 +2,7 @@
 import * as ftl from '@fluent/syntax';
 import { LIMITS } from '../../limits.ts';
 import { withMarkupAcross } from '../markup.ts';
-import { type Forms, formEntries, isCategory, type Message, type Rules } from '../message.ts';
+import { type Forms, formEntries, isCategory, type Message, NO_RULES, type Rules } from '../message.ts';
 import {
   attempt,
   isSelector,
@@ -79,8 +79,17 @@ export function toPattern({ elements }: ftl.Pattern): Pattern {
   return withMarkupAcross(parts, textIn(parts));
 }
 
+/** The library would overflow the stack. */
+function nestsCalls(text: string): boolean {
+  let depth = 0;
+  return (text.match(/[A-Z\d_-]\s*\(|\)/gi) ?? []).some(
+    (token) => (depth = Math.max(0, depth + (token === ')' ? -1 : 1))) > LIMITS.nesting,
+  );
+}
+
 function parsePlaceable(text: string): Part {
   if (LONG_BLANK.test(text)) throw new MessageSyntaxError(LONG_BLANK_REASON);
+  if (nestsCalls(text)) throw new MessageSyntaxError(`Calls are nested more than ${LIMITS.nesting} deep.`);
   const [entry] = parser.parse(`x = ${indented(text, ' ')}\n`).body;
   const [element] = (entry?.type === 'Message' && entry.value?.elements) || [];
   if (element?.type === 'Placeable') return toPart(element.expression);
@@ -158,7 +167,7 @@ const formsToSelector = (forms: Forms, selector: Pick<Selector, 'name' | 'ordina
 export const messageToPattern = (message: Message, { countName = 'count' }: Rules): Pattern =>
   typeof message === 'string' ? parse(message) : [formsToSelector(message, { name: countName })];
 
-export const hasSelector = (text: string): boolean => /->\s*\n/.test(text);
+export const hasSelector = (text: string): boolean => /->[^\S\n]*\n/.test(text);
 
 /** A text that is one plural on a plain variable becomes forms. `countName` is the only variable that may be. */
 export function toMessage(text: string, countName?: string): { message: Message; rules: Rules } {
@@ -170,7 +179,7 @@ export function toMessage(text: string, countName?: string): { message: Message;
     plural.fallback === 'other' &&
     plural.expression === `$${countName ?? plural.name}` &&
     plural.cases.keys().every(isCategory);
-  if (!fits) return { message: text, rules: {} };
+  if (!fits) return { message: text, rules: NO_RULES };
   const message = Object.fromEntries(Array.from(plural.cases, ([category, inner]) => [category, print(inner)]));
   return { message, rules: { countName: plural.name } };
 }

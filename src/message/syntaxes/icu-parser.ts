@@ -166,8 +166,9 @@ function headOf({ name, type, ordinal, offset }: Omit<Selector, 'cases'>): strin
 function printSelector(selector: WrittenSelector, dialect: IcuDialect): string {
   const { head = headOf(selector), tail = '}', written = [], type, cases } = selector;
   const spacing = /^\s*/.exec(written.at(-1)?.opening ?? ' ')?.[0];
+  const openings = new Map(written.toReversed().map(({ label, opening }) => [label, opening]));
   const inside = Array.from(cases, ([name, pattern]) => {
-    const opening = written.find(({ label }) => label === name)?.opening ?? `${spacing}${name}${dialect.gap}{`;
+    const opening = openings.get(name) ?? `${spacing}${name}${dialect.gap}{`;
     return `${opening}${printParts(pattern, dialect, type === 'plural' ? selector : undefined, false)}}`;
   }).join('');
   // `'}}'` would read as quoted braces.

@@ -29,7 +29,7 @@ export const NAMED_SYNTAXES: Record<string, Pick<Dialect, 'title' | 'example'>> 
 };
 
 function dialectsOf(id: string): Dialect[] | undefined {
-  const names = id === 'plain' ? [] : id.split('+');
+  const names = id === 'plain' ? [] : [...new Set(id.split('+'))];
   return names.every((name) => Object.hasOwn(DIALECTS, name))
     ? names.map((name) => DIALECTS[name] as Dialect)
     : undefined;

@@ -1,5 +1,4 @@
 // java.text.MessageFormat. Translators see apostrophes and braces as the app shows them; the file gets the quoting.
-import { LIMITS } from '../../limits.ts';
 import { withMarkupAcross } from '../markup.ts';
 import { mainText } from '../message.ts';
 import {
@@ -18,6 +17,8 @@ import { doubleApostrophes, isClosedRun, quoteRun, unquoteRun } from './quotes.t
 
 type Part = string | Literal | Placeholder | Selector;
 
+/** Each level of choice doubles the quotes of those inside it. */
+const DEEPEST = 5;
 const ARGUMENT = /^\{(\d+)(?:,\s*(\w+)\s*(?:,(.*))?)?\}$/s;
 const LIMIT = /^\s*(-?(?:\d+(?:\.\d+)?|∞))\s*([#<≤])/;
 const QUOTED = /''|'(?:[^']|'')*'?/g;
@@ -42,7 +43,7 @@ function scan(text: string, start: number, quoted: RegExp): { end: number; bars:
   let depth = 0;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
     depth += Number(match[0] === '{') - Number(match[0] === '}');
-    if (depth > LIMITS.nesting) fail(`Choices are nested more than ${LIMITS.nesting} deep.`);
+    if (depth > DEEPEST) fail(`Choices are nested more than ${DEEPEST - 1} deep.`);
     if (depth === 0) return { end: tokens.lastIndex, bars };
     if (depth === 1 && match[0] === '|') bars.push(match.index);
   }
@@ -62,7 +63,7 @@ function parseArgument(text: string, start: number, isReal: boolean): { part: Pl
     ARGUMENT.exec(spelling) ?? fail(`${spelling} is not a placeholder such as {0}.`);
   if (!/^(|number|date|time|choice)$/i.test(kind)) fail(`"${kind}" is none of number, date, time and choice.`);
   if (kind.toLowerCase() !== 'choice') {
-    const format = kind === 'number' && /^\s*(integer)?\s*$/.test(style) ? '' : `${kind} ${style}`.trim();
+    const format = kind === 'number' && /^(integer)?$/.test(style.trim()) ? '' : `${kind} ${style}`.trim();
     return { part: { type: 'placeholder', name, format, spelling }, end };
   }
   const first = end - 1 - style.length;

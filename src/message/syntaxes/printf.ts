@@ -61,7 +61,7 @@ export const PRINTF_DIALECTS: Record<string, Dialect> = {
   objc: cFamily('Objective-C', '%@', '@'),
   'java-printf': JAVA,
   javascript: printf('JavaScript', '%s', conversions('bcdfijosxX'), { forbidsMixing: true }),
-  php: printf('PHP', '%1$s', `${POSITION}(?:[-+0]|'.)*${WIDTH}l?(?<format>[bcdeEfFgGosuxX])`),
+  php: printf('PHP', '%1$s', `${POSITION}(?:[-+0]|'.){0,9}${WIDTH}l?(?<format>[bcdeEfFgGosuxX])`),
   perl: printf('Perl', '%s', conversions('bcdeEfFgGiosuxX')),
   lua: printf('Lua', '%s', `[-#+0]*${WIDTH}(?<format>[aAcdeEfgGioqsuxX])`),
   go: printf('Go', '%[1]v', String.raw`[-#+0]*${WIDTH}(?:\[(?<position>\d+)\])?(?<format>[bcdeEfFgGoOpqstTUvwxX])`, {

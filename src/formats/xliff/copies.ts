@@ -1,0 +1,88 @@
+// Parts of the source file, copied into a target with only some of their units.
+import { editBlock, type Style } from '../shared/blocks.ts';
+import { applySplices, indentAt, type Splice } from '../shared/splices.ts';
+import { addChildren, childBlock, childIndent, setAttribute } from '../shared/xml-edit.ts';
+import { elementsOf, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { CONTAINERS, idOf, isUnit, type Unit, type XliffDocument } from './document.ts';
+
+export function editedCopy(text: string, { start: base, end }: XmlElement, splices: readonly Splice[]): string {
+  const moved = splices.map((each) => ({ start: each.start - base, end: each.end - base, text: each.text }));
+  return applySplices(text.slice(base, end), moved);
+}
+
+const isContent = (element: XmlElement): boolean => isUnit(element) || element.name === 'group';
+
+/** The edits that leave in an element only the units and groups that `keeps` names. */
+function pruned(text: string, element: XmlElement, keeps: (element: XmlElement) => boolean, style: Style): Splice[] {
+  const block = childBlock(element, ({ start }) => String(start));
+  const remove = new Set(
+    block.members.filter((each) => each.element && isContent(each.element) && !keeps(each.element)).map(({ id }) => id),
+  );
+  const inner = block.members.flatMap(({ id, element: child }) =>
+    child && CONTAINERS.includes(child.name) && !remove.has(id) ? pruned(text, child, keeps, style) : [],
+  );
+  return inner.concat(
+    editBlock(text, block, { add: new Map(), remove, order: [] }, style).filter((splice) => splice.end > splice.start),
+  );
+}
+
+/** The source's files and headers, with no units, for another language. */
+export function emptyXliff({ text, root, isVersion2 }: XliffDocument, code: string): string {
+  const marks = isVersion2
+    ? [setAttribute(text, root, 'trgLang', code)]
+    : elementsOf(root, 'file').map((file) => setAttribute(text, file, 'target-language', code));
+  return applySplices(text, marks.concat(pruned(text, root, () => false, styleIn(text, root, '  '))));
+}
+
+/** Copies units that a target lacks from the source, with the groups and files around them that it lacks too. */
+export function copyUnits(source: XliffDocument, target: XliffDocument, edits: ReadonlyMap<Unit, Splice[]>): Splice[] {
+  const style = styleIn(target.text, target.root, styleIn(source.text, source.root, '  ').unit);
+  const splicesIn = new Map<XmlElement, Splice[]>();
+  for (const [{ element, containers }, splices] of edits) {
+    for (const each of [...containers, element]) {
+      if (!splicesIn.has(each)) splicesIn.set(each, []);
+      for (const splice of splices) splicesIn.get(each)?.push(splice);
+    }
+  }
+  const copy = (element: XmlElement, indent: string): string => {
+    const splices = [
+      ...(splicesIn.get(element) ?? []),
+      ...(isUnit(element) ? [] : pruned(source.text, element, (each) => splicesIn.has(each), style)),
+    ];
+    const text = editedCopy(source.text, element, splices).replace(/\r?\n/g, style.lineEnd);
+    const from = indentAt(source.text, element.start);
+    // White space inside a text is part of it.
+    return from === indent
+      ? text
+      : text.replace(/<(source|target)(?=[\s>])[^<]*?(?:\/>|>[^]*?(?:<\/\1\s*>|$))|\n[ \t]*(?=<)/g, (whole, isText) =>
+          isText ? whole : whole.replace(`\n${from}`, `\n${indent}`),
+        );
+  };
+  const visit = (model: XmlElement, parent: XmlElement): Splice[] => {
+    const present = Map.groupBy(
+      elementsOf(parent)
+        .filter((child) => !isUnit(child))
+        .reverse(),
+      idOf,
+    );
+    const [onlyFile, secondFile] = elementsOf(parent, 'file');
+    const hasOneFile = !secondFile && elementsOf(model, 'file').length === 1;
+    const indent = childIndent(target.text, parent, style.unit);
+    const add = new Map<string, string>();
+    const inner = elementsOf(model)
+      .filter((child) => splicesIn.has(child))
+      .flatMap((child) => {
+        const isOnlyFile = child.name === 'file' && hasOneFile;
+        const twin = isUnit(child)
+          ? undefined
+          : (present.get(idOf(child))?.pop() ?? (isOnlyFile ? onlyFile : undefined));
+        if (!twin) add.set(isUnit(child) ? idOf(child) : `${idOf(child)} ${child.start}`, copy(child, indent));
+        return twin ? visit(child, twin) : [];
+      });
+    const order = elementsOf(model).map((child) =>
+      !isUnit(child) && add.has(`${idOf(child)} ${child.start}`) ? `${idOf(child)} ${child.start}` : idOf(child),
+    );
+    return inner.concat(addChildren(target.text, parent, idOf, add, order, style));
+  };
+  return edits.size > 0 ? visit(source.root, target.root) : [];
+}
