@@ -34,6 +34,10 @@ export interface Target {
   orphanStamps: string[];
 }
 
+export interface TargetStamps extends Pick<Target, 'lang' | 'path' | 'stampsText' | 'orphanStamps'> {
+  translations: Map<string, Pick<Stamped, 'stamp'>>;
+}
+
 /** The problems of a translation that a file already holds. */
 export function problemsOf(
   source: SourceMessage,
@@ -108,6 +112,7 @@ export class Bundle {
       path === this.place.path ? this.file : readTextFile(this.files, path),
       readTextFile(this.files, stampsPath(this.place.path, lang)),
     ]);
+    if (file) file.text = this.parsed.shared(file.text);
     const stampsText = stampsFile?.text ?? '';
     const stamps = parseStamps(stampsText);
     const origin = outsider ?? (stampsFile ? 'person' : 'imported');
@@ -127,7 +132,7 @@ export class Bundle {
     return { lang, path, file, rules, translations, stampsText, orphanStamps };
   }
 
-  async saveStamps({ lang, translations, stampsText, orphanStamps }: Target): Promise<void> {
+  async saveStamps({ lang, translations, stampsText, orphanStamps }: TargetStamps): Promise<void> {
     const text = joinLines([...Array.from(translations, ([id, { stamp }]) => stampLine(id, stamp)), ...orphanStamps]);
     if (text === stampsText.replaceAll('\r\n', '\n')) return;
     const path = stampsPath(this.place.path, lang);

@@ -3,7 +3,7 @@ import { FormatError, type Translation } from '../formats/format.ts';
 import { decodeFile, encodeFile, isUnicode, type TextFile, utf8File } from '../formats/shared/text-file.ts';
 import { assertLocaleFileSize } from '../limits.ts';
 import { isEmpty, type Message, sameMessage } from '../message/message.ts';
-import { type Bundle, freshStamp, type Target } from './bundle.ts';
+import { type Bundle, freshStamp, type TargetStamps } from './bundle.ts';
 import { checksum, type Origin } from './stamps.ts';
 
 export function unverified(path: string, reason: string): McpToolError {
@@ -24,7 +24,7 @@ export function emptyTargetFile({ file, source, layout, place }: Bundle, lang: s
 /** Reads the new bytes as any later reader will: the given messages must be there, and all others as they were. */
 function verify(
   bundle: Bundle,
-  target: Target,
+  target: TargetStamps,
   bytes: Uint8Array,
   messages: ReadonlyMap<string, Message>,
 ): ReadonlyMap<string, Translation> {
@@ -37,22 +37,23 @@ function verify(
   for (const { id, name, locked } of bundle.keys.values()) {
     const found = reread.get(id);
     const isWritten = messages.has(id);
-    const expected = messages.get(id) ?? target.translations.get(id)?.translation.message;
     // A locked item of an array is copied from the source when the array is written.
     if (!isWritten && locked) continue;
-    const isRight = sameMessage(expected, found && !isEmpty(found.message) ? found.message : undefined);
+    const message = found && !isEmpty(found.message) ? found.message : undefined;
+    const isRight = isWritten
+      ? sameMessage(messages.get(id), message)
+      : target.translations.get(id)?.stamp.text === (message && checksum(message));
     if (!isRight || (isWritten && found?.shape === 'broken')) throw unverified(target.path, `"${name}" would differ.`);
   }
   return reread;
 }
 
-/** Writes checked translations, by entry id, and stamps them. Returns the target's path. */
-export async function writeTranslations(
+/** Of the file as it was, only the stamps come back: a large one's text must go before the new text is read. */
+async function edit(
   bundle: Bundle,
   lang: string,
   messages: ReadonlyMap<string, Message>,
-  originOf: (id: string) => Origin,
-): Promise<string> {
+): Promise<{ bytes: Uint8Array; target: TargetStamps }> {
   const target = await bundle.target(lang);
   // A file of no bytes has no encoding of its own yet.
   const file = target.file?.text || target.file?.hasBom ? target.file : emptyTargetFile(bundle, lang);
@@ -66,19 +67,32 @@ export async function writeTranslations(
     ...file,
     text: changed.size > 0 ? bundle.source.write(file.text, lang, changed) : file.text,
   });
+  const { path, stampsText, orphanStamps } = target;
+  const translations: TargetStamps['translations'] = new Map();
+  for (const [id, { stamp }] of target.translations) translations.set(id, { stamp });
+  return { bytes, target: { path, lang, stampsText, orphanStamps, translations } };
+}
+
+/** Writes checked translations, by entry id, and stamps them. Returns the target's path. */
+export async function writeTranslations(
+  bundle: Bundle,
+  lang: string,
+  messages: ReadonlyMap<string, Message>,
+  originOf: (id: string) => Origin,
+): Promise<string> {
+  const { bytes, target } = await edit(bundle, lang, messages);
   assertLocaleFileSize(target.path, bytes.length);
   const reread = verify(bundle, target, bytes, messages);
   await bundle.files.write(target.path, bytes);
 
   for (const [id, message] of messages) {
     const key = bundle.keys.get(id);
-    const translation = reread.get(id);
-    if (!key || !translation) throw unverified(target.path, 'one of its keys is gone.');
+    if (!key || !reread.has(id)) throw unverified(target.path, 'one of its keys is gone.');
     const before = target.translations.get(id);
     // A person who approves a text answers for it. For anyone else, confirming it does not make it theirs.
-    const isConfirmed = before && originOf(id) !== 'person' && sameMessage(before.translation.message, message);
+    const isConfirmed = before && originOf(id) !== 'person' && before.stamp.text === checksum(message);
     const author = isConfirmed ? before.stamp.origin : originOf(id);
-    target.translations.set(id, { key, translation, stamp: freshStamp(key, checksum(message), author) });
+    target.translations.set(id, { stamp: freshStamp(key, checksum(message), author) });
   }
   await bundle.saveStamps(target);
   return target.path;

@@ -133,6 +133,9 @@ export class ParsedSource {
     return source;
   }
 
+  /** The copy of this text that is held already, if there is one. */
+  shared = (text: string): string => (this.#lastRead?.text === text ? this.#lastRead.text : text);
+
   /** What a target file holds, by entry id. The text that a write verifies is indexed next, and then written again. */
   read(text: string, lang: string): ReadonlyMap<string, Translation> {
     if (this.#lastRead?.lang !== lang || this.#lastRead.text !== text) {

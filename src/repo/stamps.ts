@@ -36,7 +36,9 @@ export function parseStamps(text: string): Map<string, Stamp[]> {
   const stamps = new Map<string, Stamp[]>();
   for (const line of linesOf(text)) {
     const [id = '', source = '', description = '', translation = '', origin] = line.split('\t');
-    if (origin) stamps.set(id, [...(stamps.get(id) ?? []), { source, description, text: translation, origin }]);
+    if (!origin) continue;
+    const stamp = { source, description, text: translation, origin };
+    if (!stamps.get(id)?.push(stamp)) stamps.set(id, [stamp]);
   }
   return stamps;
 }
