@@ -10,7 +10,7 @@ function firstLost(expression: RegExp, original: string, translated: string): st
   return expected.find((each) => left.get(each)?.pop() === undefined);
 }
 
-const MARKDOWN_TARGET = /\[[^[\]\n]+\](\([^()\s]*[/#.\ufffc][^()\s]*\)|\[[\w -]+\](?!\())/g;
+const MARKDOWN_TARGET = /\[[^[\]\n]+\](\([^()\s/#.\ufffc]*[/#.\ufffc][^()\s]*\)|\[[\w -]+\](?!\())/g;
 const MARKDOWN_EMPHASIS = /(\*\*|~~|`)(?=\S)[^*~`\n]+\1/g;
 const BBCODE = /\[\/?(?:b|i|u|s|url|img|quote|code|color|size|list|center)(?=[\]=])/g;
 /** A role's target. Other roles, and the title before a target, hold words that may be translated. */

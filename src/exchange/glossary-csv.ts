@@ -1,6 +1,7 @@
 import type { Term } from '../checks/glossary.ts';
 import { McpInputError } from '../errors.ts';
-import { resolveLanguage } from '../message/languages.ts';
+import { LIMITS, tooLarge } from '../limits.ts';
+import { knownTag, tagOfName } from '../message/languages.ts';
 import { isFilled, openTable, ROWS_BEFORE_TITLES } from './csv.ts';
 import { chooseLanguages, type GlossaryContent, type GlossaryLanguages } from './glossary-languages.ts';
 
@@ -13,6 +14,9 @@ const TITLES: Record<Field, RegExp> = {
   kind: /^(kind|type|status|rule|usage)$/,
   note: /^(notes?|comments?|description|definition|context)$/,
 };
+const MOST_ROWS = LIMITS.glossaryTerms + ROWS_BEFORE_TITLES;
+/** No more of a row is kept. */
+const COLUMNS_READ = 200;
 const KINDS: Record<Term['kind'], RegExp> = {
   required: /^(required|preferred|approved|admitted|mandatory)?$/,
   forbidden: /^(forbidden|deprecated|banned|prohibited|rejected|do not use)$/,
@@ -29,15 +33,11 @@ const plain = (cell = ''): string =>
 const kindOf = (cell: string | undefined): Term['kind'] | undefined =>
   (Object.keys(KINDS) as Term['kind'][]).find((kind) => KINDS[kind].test(plain(cell)));
 
-function languageIn(title: string): string | undefined {
-  for (const text of [title, /\(([^()]+)\)$/.exec(title.trim())?.[1]]) {
-    try {
-      // "id" is Indonesian's tag, and far more often a row number.
-      if (text && plain(text) !== 'id') return resolveLanguage(text);
-    } catch {}
-  }
-  return undefined;
-}
+const languageIn = (title: string): string | undefined =>
+  [title, /\(([^()]+)\)$/.exec(title.trim())?.[1] ?? '']
+    // "id" is Indonesian's tag, and far more often a row number.
+    .map((text) => (plain(text) === 'id' ? undefined : (knownTag(text) ?? tagOfName(text))))
+    .find(Boolean);
 
 /** What a row says of the columns, if it is the row of their titles. */
 function readTitles(
@@ -73,10 +73,17 @@ export function readCsv(text: string, wanted: GlossaryLanguages, name: string): 
     .rows()
     .flatMap((row, index) =>
       row.some(isFilled)
-        ? [{ number: index + 1, cells: row.map(({ value }) => unguarded(value).replace(/\r\n?/g, '\n').trim()) }]
+        ? [
+            {
+              number: index + 1,
+              cells: row.slice(0, COLUMNS_READ).map(({ value }) => unguarded(value).replace(/\r\n?/g, '\n').trim()),
+            },
+          ]
         : [],
     )
+    .take(MOST_ROWS + 1)
     .toArray();
+  if (rows.length > MOST_ROWS) throw tooLarge('This file', `${LIMITS.glossaryTerms} terms`);
   const start = rows.slice(0, ROWS_BEFORE_TITLES).findIndex(({ cells }) => readTitles(cells, wanted));
   const titles = readTitles(rows[start]?.cells ?? [], wanted);
   const table = rows.slice(start + 1);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { LimitError } from '../formats/format.ts';
 import { textOf, type XmlElement } from '../formats/shared/xml-tree.ts';
 import { LIMITS } from '../limits.ts';
 import { baseLanguage, knownTag } from '../message/languages.ts';
@@ -17,6 +18,8 @@ export interface TmxUnit {
   translation: Message;
 }
 
+const MOST_VARIANTS = 500;
+
 const formsSchema = z.partialRecord(z.enum(CATEGORIES), z.string());
 
 const propOf = (node: XmlElement, type: string): string | undefined =>
@@ -28,9 +31,11 @@ function messageOf(variant: XmlElement): Message | undefined {
   const text = textOf(segment);
   if (!segment || !text.trim() || text.length > LIMITS.messageCharacters) return undefined;
   if (descendantsOf(segment).some((inline) => !textOf(inline))) return undefined;
+  const written = propOf(variant, 'x-plural-forms');
+  if (!written || written.length > 2 * LIMITS.messageCharacters) return text;
   try {
     // An editor that knows nothing of the forms may have changed the text.
-    const forms = formsSchema.parse(JSON.parse(propOf(variant, 'x-plural-forms') ?? '{}'));
+    const forms = formsSchema.parse(JSON.parse(written));
     return mainText(forms) === text ? forms : text;
   } catch {
     return text;
@@ -47,6 +52,8 @@ export function readTmx(name: string, bytes: Uint8Array, preferred: string, visi
       const [lang, message] = [knownTag(langOf(variant)), messageOf(variant)];
       return lang && message ? { lang, message } : [];
     });
+    // Each translation is stored with a copy of its source.
+    if (variants.length > MOST_VARIANTS) throw new LimitError('This unit', `${MOST_VARIANTS} languages`, unit.start);
     const own = knownTag(unit.attributes.srclang ?? stated ?? '');
     const source =
       variants.find(({ lang }) => lang === preferred) ??

@@ -1,4 +1,3 @@
-import { parseDocument } from 'yaml';
 import { baseLanguage, normalizeTag } from '../message/languages.ts';
 import { type Category, type Message, NO_RULES, type Rules } from '../message/message.ts';
 import { pluralRules } from '../message/plurals.ts';
@@ -37,6 +36,7 @@ import {
 } from './shared/json-tree.ts';
 import { languageCodes, placementsByName } from './shared/paths.ts';
 import { countNameIn, isOverLimit } from './shared/values.ts';
+import { parseYamlObject, type YamlLiteral } from './yaml/tree.ts';
 
 const LOCALE = '@@locale';
 const DART_GETTER = /^[a-z]\w*$/;
@@ -200,11 +200,16 @@ class ArbFile implements SourceFile {
 function readFlutterSettings(
   nearest: (name: string) => string | undefined,
 ): ReturnType<NonNullable<Format['settings']>> {
-  const settings = parseDocument(nearest('l10n.yaml') ?? '');
-  const template = settings.get('template-arb-file');
+  let settings: JsonObject | undefined;
+  try {
+    settings = parseYamlObject(nearest('l10n.yaml') ?? '');
+  } catch {
+    // Flutter says what is wrong with it.
+  }
+  const escaping = childOf(settings, 'use-escaping') as YamlLiteral | undefined;
   return {
-    options: settings.get('use-escaping') === true ? { useEscaping: true } : {},
-    sourceName: typeof template === 'string' ? template : undefined,
+    options: escaping?.raw?.toLowerCase() === 'true' ? { useEscaping: true } : {},
+    sourceName: stringOf(childOf(settings, 'template-arb-file')),
   };
 }
 

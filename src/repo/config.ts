@@ -5,6 +5,7 @@ import { refuseWaiver } from '../checks/index.ts';
 import { FormatError } from '../formats/format.ts';
 import { FORMATS, formatById, hasExtension } from '../formats/index.ts';
 import { applySplices, lineEndOf } from '../formats/shared/splices.ts';
+import { LIMITS, tooLarge } from '../limits.ts';
 import { normalizeTag } from '../message/languages.ts';
 import { DIALECTS } from '../message/syntaxes/dialects.ts';
 import { findSyntax, NAMED_SYNTAXES } from '../message/syntaxes/index.ts';
@@ -106,12 +107,22 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   return (isNode(node) && node.range?.[0]) || (path.length > 0 ? offsetOf(document, path.slice(0, -1)) : 0);
 }
 
+/** The library throws, and gives no place, for deep nesting and for aliases that name nothing or multiply. */
+function placeless<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw new FormatError(`${(error as Error).message}.`, 0);
+  }
+}
+
 export function parseConfig(text: string): Config {
   return located(CONFIG_PATH, text, () => {
-    const document = parseDocument(text, { prettyErrors: false });
+    if (text.length > LIMITS.configCharacters) throw tooLarge('This file', `${LIMITS.configCharacters} characters`);
+    const document = placeless(() => parseDocument(text, { prettyErrors: false }));
     const [syntaxError] = document.errors;
     if (syntaxError) throw new FormatError(`${syntaxError.message}.`, syntaxError.pos[0]);
-    const result = configSchema.safeParse(document.toJS() ?? {});
+    const result = configSchema.safeParse(placeless(() => document.toJS()) ?? {});
     if (result.success) return result.data;
     const [issue] = result.error.issues;
     const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];

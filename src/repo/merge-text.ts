@@ -38,7 +38,11 @@ class Version {
   piece(span: Span | undefined, value?: string): Piece | undefined {
     if (!span) return undefined;
     const raw = this.text.slice(span.start, span.end);
-    return { ...span, raw, meaning: value ?? raw.replace(/\s*\n\s*/g, '\n').trim() };
+    return {
+      ...span,
+      raw,
+      meaning: value ?? raw.replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : space)).trim(),
+    };
   }
 }
 

@@ -23,7 +23,7 @@ const SIGNS_OF_A_BAD_ANSWER = new Set([
   'number_changed',
   'link_changed',
 ]);
-const SENTENCE = /\p{L}+(?:[\s,]+\p{Ll}+){3}/u;
+const SENTENCE = /\p{L}(?:[\s,]+\p{Ll}+){3}/u;
 
 /** What the jobs of one batch share. */
 export interface Workshop {

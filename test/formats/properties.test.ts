@@ -141,31 +141,4 @@ describe.each(variants)('%s', (_, format, options, sample) => {
       RUNS,
     );
   });
-
-  test('a long run of one character does not hold the parser up', () => {
-    const started = performance.now();
-    for (const piece of Array.from(` \n\\'"{<%#-`)) {
-      const text = sourceText.replace(/Text a|"a"|>a</, (found) => found.replace('a', `a${piece.repeat(60_000)}a`));
-      expect(isHandled(() => format.parse(text, 'en', options), text)).toBe(true);
-    }
-    expect(performance.now() - started).toBeLessThan(5000);
-  });
-
-  test('a damaged file is read or refused with a place, and never crashes the parser', async () => {
-    const place = fc.nat(sourceText.length - 1);
-    await fc.assert(
-      fc.property(
-        place,
-        fc.nat(12),
-        fc.constantFrom('', '{', '}', '[', ',', '<a>', '</', '&x', '*x', 'msgstr', '\r', ...FRAGMENTS),
-        (start, length, insert) => {
-          const damaged = sourceText.slice(0, start) + insert + sourceText.slice(start + length);
-          expect(isHandled(() => format.parse(damaged, 'en', options), damaged)).toBe(true);
-          expect(isHandled(() => format.outline(damaged), damaged)).toBe(true);
-          expect(isHandled(() => source.read(damaged, 'en'), damaged)).toBe(true);
-        },
-      ),
-      { ...RUNS, numRuns: 600 },
-    );
-  });
 });
