@@ -1,4 +1,4 @@
-import { CATEGORIES, type Category, isCategory, type Message, mapMessage, type Rules } from './message.ts';
+import { CATEGORIES, type Category, isCategory, type Message, mapMessage, type Rules, textsOf } from './message.ts';
 import {
   allParts,
   attempt,
@@ -17,6 +17,18 @@ import {
 import { statedRules } from './plural-forms.ts';
 import { type PluralRules, pluralRules } from './plurals.ts';
 import { syntaxById } from './syntaxes/index.ts';
+
+const MOST_CASES = 1000;
+const MOST_CHARACTERS_CHECKED = 5_000_000;
+
+const lengthOf = (message: Message): number => textsOf(message).reduce((sum, { length }) => sum + length, 0);
+
+/** The checks read the whole text once for each case. */
+function assertCheckable(pattern: Pattern, length: number): void {
+  const cases = allParts(pattern).reduce((sum, part) => sum + (isSelector(part) ? part.cases.size : 0), 0);
+  if (cases > CATEGORIES.length && (cases > MOST_CASES || cases * length > MOST_CHARACTERS_CHECKED))
+    throw new MessageSyntaxError(`It has ${cases} cases, which is too many to check; split it into several messages.`);
+}
 
 /** A source message, parsed once for all of its translations. It knows nothing of the file that it came from. */
 export class SourceMessage {
@@ -51,9 +63,11 @@ export class SourceMessage {
   /** Parses this message or a translation of it. A translation is held to no stricter syntax than its source. */
   parse(message: Message): Pattern {
     const { syntax, syntaxFault } = this;
-    return toPattern(message, this.rules, (text, countName) =>
+    const pattern = toPattern(message, this.rules, (text, countName) =>
       syntaxFault ? (syntax.parseLeniently?.(text) ?? [text]) : syntax.parse(text, countName),
     );
+    if (pattern.some(isSelector)) assertCheckable(pattern, Math.max(lengthOf(message), lengthOf(this.message)));
+    return pattern;
   }
 
   /** For display: a text that does not parse is taken as it is written. */

@@ -30,6 +30,7 @@ const ONCE_TOO_SLOW = [
   ['a message in java-always', 'integer', ' ', 400_000],
   ['a message in fluent', '$n)', 'A(', 60_000, ')'],
   ['a message in icu', 'a {A}', 'c\0{}', 190_000],
+  ['a message in flutter', '{n,', '{n, plural, one{a} other{b}}', 99_000],
   ['a message in php', '%1', "%'", 400_000],
   ['a message in plain', 'c.md', '#[', 400_000],
   ['stamps', '["b"]', '["a"]\t1\t2\t3\tagent\n', 4_000_000],

@@ -15,7 +15,7 @@ const TOKENS = [
     ' ',
   ),
   ...'0 -1 1e999 4294967296 99999999999999999999 null true __proto__ constructor toString é İ 🌱'.split(' '),
-  ...[' ', '\t', '\n', '\n\n', '\r', '\r\n', '\0', '\u2028', '\ufeff', '\uffff', '\ud800'],
+  ...' |\t|\n|\n\n|\r|\r\n|\0|\u2028|\ufeff|\uffff|\ud800'.split('|'),
 ];
 const NUMBERS = [
   [0],
