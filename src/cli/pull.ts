@@ -90,7 +90,7 @@ export async function pull(
   const recorded = loadBase(checkout, remote);
   const query = new URLSearchParams(recorded && { instance: recorded.instance, revision: String(recorded.revision) });
   const state = await remote.call<SyncState>(`state?${query.toString()}`);
-  const own = recorded?.instance === state.instance ? recorded : undefined;
+  const own = state.pushed ? undefined : recorded;
   const { server, skipped } = admit(checkout, state);
   const local = checkout.manifest([...server.keys(), ...Object.keys((own ?? state.pushed)?.files ?? {})]);
   const base = baseFiles(own, state, local);

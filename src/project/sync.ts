@@ -6,6 +6,7 @@ import { mergeConfig } from '../repo/merge-config.ts';
 import { mergeFiles, syncConflictError } from '../repo/merge-files.ts';
 import { CONFIG_PATH } from '../repo/paths.ts';
 import { inBatches, type PushRequest, type PushResult, type SyncBase, type SyncState } from '../repo/sync-protocol.ts';
+import { isOwnBase } from './backup/lineage.ts';
 import { commit } from './commit.ts';
 import { asJson } from './database.ts';
 import { skippedIn } from './read.ts';
@@ -39,7 +40,7 @@ export function syncState(
 ): SyncState {
   const { revision, manifest, configText } = store.head;
   const { instance } = store;
-  const hasBase = base.instance === instance;
+  const hasBase = isOwnBase(store, base);
   const sizes = store.blobs.sizes(manifest.values());
   const files = [...manifest]
     .filter(([path]) => path !== CONFIG_PATH)
@@ -70,7 +71,7 @@ export function getBlobs(store: Store, hashes: string[]): Promise<Map<string, Ui
 export function push(store: Store, request: PushRequest, actor: Actor): Promise<PushResult> {
   return commit(store, { kind: 'push', actor }, async (draft) => {
     const { head } = draft;
-    const own = request.base?.instance === store.instance ? request.base : undefined;
+    const own = request.base && isOwnBase(store, request.base) ? request.base : undefined;
     const { config: baseConfig, files: baseFiles } = own ?? lastPushed(store);
     const base = new Map(Object.entries(baseFiles));
     const local = new Map(Object.entries(request.files));

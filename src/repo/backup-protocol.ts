@@ -9,7 +9,7 @@ export interface BackupPage {
   rows: unknown[][];
 }
 
-/** The table whose rows are the hashes of the file versions that the others name. The file has those versions in its place. */
+/** The table whose rows are the hashes of the project's file versions. The backup has those versions in its place. */
 export const CONTENTS_TABLE = 'contents';
 
 /** `restored` and `changed` have come from this same backup, and the second has been written to since. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { Folder, scratchFolder } from '../support/folder.ts';
+import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
 import { furnish, portrait } from '../support/furnish.ts';
 import { json, openProject } from '../support/project.ts';
 import { startServer } from '../support/server.ts';
@@ -87,7 +87,6 @@ test('an empty server gets the same of everything, and work goes on there', asyn
     expect((await shop.refusal('revert_revision', { revision: made.builtOn })).message).toContain('prune');
     await shop.call('revert_revision', { revision: made.revertible });
     expect((await shop.read('de')).dig.state).toBe('missing');
-    // This checkout is ahead of the backup in one file, and behind it in the same.
     checkout.replace('locales/en/common.json', '"Dig"', '"Dig deep"');
     await at(target, checkout).ok('push');
     await checkout.ok('pull');
@@ -117,6 +116,27 @@ test('nothing is overwritten, and a member who was removed stays so; --as restor
   await folder.ok('restore', file, '--project', 'shop', '--as', 'old');
   expect(await projectsOf(admin)).toEqual(['blog', 'default', 'old', 'old@spring/sale', 'shop']);
 });
+
+test('a checkout from before the backup keeps its base, and one from after it loses nothing', async () => {
+  const admin = await createTeam([]);
+  const { folder: ahead, project } = await pushedApp(APP, { server: admin });
+  const behind = at(admin, ahead.bare());
+  await behind.ok('pull');
+  ahead.replace('locales/en.json', '"A"', '"A, saved"');
+  await ahead.ok('push');
+  await behind.ok('backup', 'copy');
+  ahead.replace('locales/en.json', '"B"', '"B, later"');
+  await ahead.ok('push');
+  await api(admin, 'DELETE', `/projects/${project.projectId}`, { confirm: project.projectId });
+  await behind.ok('restore', 'copy');
+
+  expect((await behind.ok('push')).files).toEqual([]);
+  await ahead.ok('pull');
+  await ahead.ok('push');
+  await behind.ok('pull');
+  for (const folder of [ahead, behind])
+    expect(folder.json('locales/en.json')).toEqual({ a: 'A, saved', b: 'B, later' });
+}, 120_000);
 
 test('a file that is cut short, damaged, newer or something else is refused before anything is sent', async () => {
   const admin = await createTeam([]);

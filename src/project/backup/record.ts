@@ -42,6 +42,7 @@ export const recordSchema = z.lazy(() => {
     version: versionSchema,
     revision: count,
     pages: count,
+    lineage: z.record(z.string().max(100), count),
     pushedConfig: z.string(),
     usageVersion: z.string().max(100),
     /** Without its secret. */

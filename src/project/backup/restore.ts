@@ -15,7 +15,7 @@ import type { Store } from '../store.ts';
 import { dropPages, pageAt, putPage } from './pages.ts';
 import type { ProjectRecord } from './record.ts';
 import { isEmpty } from './snapshot.ts';
-import { NAMED_HASHES, TABLES } from './tables.ts';
+import { TABLES } from './tables.ts';
 
 export interface Restoration extends Omit<ProjectRecord, 'schedules'> {
   /** Names one project of one backup. */
@@ -30,6 +30,9 @@ export interface Restored {
   wasThere: boolean;
   webhookSecret?: string | undefined;
 }
+
+const NAMED_HASHES = `SELECT hash FROM files UNION SELECT before FROM changes UNION SELECT after FROM changes
+  UNION SELECT pushed FROM received UNION SELECT latest FROM received`;
 
 const invalid = (reason: string): McpInputError =>
   new McpInputError(`The backup is not valid: ${reason}.`, { hints: ['Nothing of this project was restored.'] });
@@ -100,10 +103,11 @@ function fill(store: Store, given: Restoration, { indexer, configText }: Reindex
       for (const json of isByRow ? (JSON.parse(page) as unknown[][]).map(asJson) : [page]) db.run(insert, json);
   dropPages(store, transfer);
   assertWhole(store, revision);
-  db.run(`UPDATE packs SET kept = 1 WHERE id IN (SELECT pack FROM blobs WHERE hash IN (${NAMED_HASHES}))`);
+  db.run('UPDATE packs SET kept = 1 WHERE id IN (SELECT pack FROM blobs)');
   db.setSetting('config', configText);
   db.setSetting('pushedConfig', given.pushedConfig);
   db.setSetting('usage', given.usageVersion);
+  db.setSetting('lineage', JSON.stringify(given.lineage));
   db.setSetting('restored', `${transfer} ${revision}`);
   for (const schedule of given.schedules) saveSchedule(store, rearmed(schedule));
   return setWebhook(store, given.webhookUrl).secret;
@@ -117,10 +121,6 @@ function isStillToDo(store: Store, transfer: string): boolean {
   });
 }
 
-/**
- * The project keeps an `instance` of its own. A checkout may be ahead of the backup, and would otherwise take what the
- * server lacks for deleted there.
- */
 export function restoreProject(store: Store, given: Restoration): Promise<Restored> {
   const { db } = store;
   const { transfer, revision } = given;

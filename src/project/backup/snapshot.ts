@@ -3,15 +3,17 @@ import { BACKUP_VERSION, CONTENTS_TABLE } from '../../repo/backup-protocol.ts';
 import { allSchedules } from '../schedules/schedule.ts';
 import { describeWebhook } from '../schedules/webhook.ts';
 import { type Store, takeBreath } from '../store.ts';
+import { lineageOf } from './lineage.ts';
 import { pageAt, putPage } from './pages.ts';
 import { type ProjectRecord, recordSchema } from './record.ts';
-import { NAMED_HASHES, TABLES } from './tables.ts';
+import { TABLES } from './tables.ts';
 
 /** A row may hold 2 MB on Cloudflare. */
 const PAGE_CHARACTERS = 300_000;
 
-/** In the order of their packs, so that few reads of R2 fetch them. */
-const CONTENTS = `SELECT json_array(hash) FROM blobs WHERE hash IN (${NAMED_HASHES}) ORDER BY pack, offset`;
+/** Also what only a checkout names, as its base. In the order of their packs, so that few reads of R2 fetch them. */
+const CONTENTS =
+  'SELECT json_array(hash) FROM blobs WHERE pack IN (SELECT id FROM packs WHERE kept) ORDER BY pack, offset';
 
 export interface Snapshot {
   transfer: string;
@@ -65,6 +67,7 @@ export function backupSnapshot(store: Store): Promise<Snapshot> {
     const settings = {
       version: BACKUP_VERSION,
       revision: head.revision,
+      lineage: { ...lineageOf(store), [store.instance]: head.revision },
       pushedConfig: db.setting('pushedConfig') ?? '',
       usageVersion: db.setting('usage') ?? '',
       webhookUrl: describeWebhook(store).url,

@@ -100,6 +100,3 @@ export const TABLES: Record<string, Table> = {
   /** Keys that a schedule does not pay for again. */
   failures: { ...plain('failures', 'lang, guid, inputs'), row: () => z.tuple([text, z.int(), text]) },
 };
-
-export const NAMED_HASHES = `SELECT hash FROM files UNION SELECT before FROM changes UNION SELECT after FROM changes
-  UNION SELECT pushed FROM received UNION SELECT latest FROM received`;
