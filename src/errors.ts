@@ -73,6 +73,9 @@ export function listSome(names: readonly string[], most = 10): string {
 export const notConfigured = (message: string, ...hints: string[]): McpToolError =>
   new McpToolError(message, { code: 'NOT_CONFIGURED', hints });
 
+export const forbidden = (message: string, ...hints: string[]): McpToolError =>
+  new McpToolError(message, { code: 'FORBIDDEN', hints });
+
 export const usedLink = (): McpToolError =>
   new McpInputError('This link has already been used.', {
     hints: ['upload_file makes a new one.'],

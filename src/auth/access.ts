@@ -1,6 +1,6 @@
 import { type ProjectClient, projectClient, type TeamClient, teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
-import { listSome, McpInputError, McpNotFoundError, McpToolError } from '../errors.ts';
+import { forbidden, listSome, McpInputError, McpNotFoundError, McpToolError } from '../errors.ts';
 import { logWithRequest } from '../log.ts';
 import { badProjectId, baseProject, isProjectId, isWorkspace, projectOfId } from '../project/ids.ts';
 import {
@@ -43,10 +43,10 @@ export class Access {
     const { projects, memberId } = this.caller;
     if (this.allows(scopes) && !(over && projects) && (over !== 'server' || memberId === OWNER)) return;
     const reach = { team: ' for the whole team', server: " and the server's owner", project: '' }[over ?? 'project'];
-    throw new McpToolError(`This needs the scope ${scopes.join(' or ')}${reach}.`, {
-      code: 'FORBIDDEN',
-      hints: [`You have ${describeRights(this.caller)}. An admin of the team can give more.`],
-    });
+    throw forbidden(
+      `This needs the scope ${scopes.join(' or ')}${reach}.`,
+      `You have ${describeRights(this.caller)}. An admin of the team can give more.`,
+    );
   }
 
   #isInReach(projectId: string): boolean {

@@ -62,6 +62,9 @@ export function errorResponse(
 
 export const param = (c: AppContext, name: string): string => c.req.param(name) ?? '';
 
+/** Without its "?". */
+export const queryText = (c: AppContext): string => new URL(c.req.url).search.slice(1);
+
 export const jsonBody = async <Schema extends z.ZodType>(c: AppContext, schema: Schema): Promise<z.output<Schema>> =>
   parseInput(schema, await c.req.json().catch(() => undefined));
 

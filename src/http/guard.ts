@@ -7,15 +7,12 @@ import { RESOURCE_PATHS, resourceOf } from '../auth/oauth-server.ts';
 import type { Policy } from '../auth/policy.ts';
 import { LINK_MINUTES, unseal } from '../auth/signing.ts';
 import { teamClient } from '../durable/clients.ts';
-import { McpToolError } from '../errors.ts';
+import { forbidden } from '../errors.ts';
 import { toAnswer } from '../failure.ts';
 import { isLoopback, signInsPerMinute } from '../settings.ts';
 import { type Caller, OWNER_TEAM } from '../team/rights.ts';
 import { type AppContext, type AppEnv, MOUNTED, param } from './context.ts';
 import { formFields, sessionCaller } from './session.ts';
-
-const forbidden = (message: string, ...hints: string[]): McpToolError =>
-  new McpToolError(message, { code: 'FORBIDDEN', hints });
 
 /** Plain HTTP under a foreign name is DNS rebinding on a local server, and a key sent in the clear on any other. */
 export const checkHost: MiddlewareHandler<AppEnv> = (c, next) => {

@@ -3,7 +3,7 @@ import { AuthorizationError, CimdFetchError, type OAuthHelpers } from '@cloudfla
 import { type GrantProps, oauthServer, RESOURCE_PATHS, resourceOf } from '../auth/oauth-server.ts';
 import { McpInputError } from '../errors.ts';
 import { identityOf, SCOPES, type Scope, withRead } from '../team/rights.ts';
-import { type AppContext, type Handlers, param, publicRequest } from './context.ts';
+import { type AppContext, type Handlers, param, publicRequest, queryText } from './context.ts';
 import { consentPage } from './pages/consent.ts';
 import { signInPage } from './pages/sign-in.ts';
 import { formFields, signedIn } from './session.ts';
@@ -50,7 +50,7 @@ async function askConsent(c: AppContext, oauth: OAuthHelpers): Promise<Response>
   const request = await oauth.parseAuthRequest(publicRequest(c));
   if (!request.codeChallenge) throw new McpInputError('This app did not use PKCE, which is required.');
   const client = await oauth.describeConsent(request);
-  const query = new URL(c.req.url).search.slice(1);
+  const query = queryText(c);
   const memberships = await signedIn(c);
   if (memberships.length === 0) return signInPage(c, query);
 

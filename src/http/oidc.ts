@@ -1,11 +1,11 @@
 // Signing in through the team's OpenID Connect provider. It proves an address; an invitation makes that a member.
 import * as oidc from 'openid-client';
 import { teamClient } from '../durable/clients.ts';
-import { McpToolError, notConfigured } from '../errors.ts';
+import { forbidden, McpToolError, notConfigured } from '../errors.ts';
 import { isLoopback } from '../settings.ts';
 import { OWNER_TEAM } from '../team/rights.ts';
-import type { AppContext, Handlers } from './context.ts';
-import { signInPage } from './pages/sign-in.ts';
+import { type AppContext, type Handlers, queryText } from './context.ts';
+import { refuseSignIn } from './pages/sign-in.ts';
 import { clearCookie, goOn, readCookie, writeCookie } from './session.ts';
 
 const callbackOf = (c: AppContext): string => `${c.var.origin}/sign-in/oidc/callback`;
@@ -52,7 +52,7 @@ export const oidcHandlers = {
   'GET /sign-in/oidc': async (c) => {
     const provider = await discover(c);
     const [state, nonce, verifier] = [oidc.randomState(), oidc.randomNonce(), oidc.randomPKCECodeVerifier()];
-    await writeCookie(c, 'oidc', { state, nonce, verifier, authorize: new URL(c.req.url).search.slice(1) });
+    await writeCookie(c, 'oidc', { state, nonce, verifier, authorize: queryText(c) });
     const challenge = {
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
       code_challenge_method: 'S256',
@@ -70,16 +70,10 @@ export const oidcHandlers = {
   'GET /sign-in/oidc/callback': async (c) => {
     const started = await readCookie(c, 'oidc');
     if (!started || started.state !== c.req.query('state')) {
-      throw new McpToolError('This sign-in has expired, or was started in another browser.', {
-        code: 'FORBIDDEN',
-        hints: ['Go back and sign in again.'],
-      });
+      throw forbidden('This sign-in has expired, or was started in another browser.', 'Go back and sign in again.');
     }
     clearCookie(c, 'oidc');
-    const refuse = (reason: string): Response | Promise<Response> => {
-      c.status(403);
-      return signInPage(c, started.authorize, reason);
-    };
+    const refuse = (reason: string): Response | Promise<Response> => refuseSignIn(c, 403, started.authorize, reason);
     if (c.req.query('error')) return refuse('Single sign-on was cancelled or refused.');
 
     const checks = { expectedState: started.state, expectedNonce: started.nonce, pkceCodeVerifier: started.verifier };

@@ -5,9 +5,9 @@ import { contentHash } from '../repo/files.ts';
 import { INVITATION_DAYS } from '../team/members.ts';
 import { identityOf, OWNER_TEAM } from '../team/rights.ts';
 import { teamOfSecret } from '../team/store.ts';
-import { type AppContext, type Handlers, param } from './context.ts';
+import { type AppContext, type Handlers, param, queryText } from './context.ts';
 import { invitationPage, welcomePage } from './pages/invitation.ts';
-import { signInPage } from './pages/sign-in.ts';
+import { refuseSignIn, signInPage } from './pages/sign-in.ts';
 import { chooseTeam, clearCookie, formFields, goOn, writeCookie } from './session.ts';
 
 async function withInvitation<Found>(
@@ -24,7 +24,7 @@ async function withInvitation<Found>(
 }
 
 export const signInHandlers = {
-  'GET /sign-in': (c) => signInPage(c, new URL(c.req.url).search.slice(1)),
+  'GET /sign-in': (c) => signInPage(c, queryText(c)),
   'POST /switch-team': async (c) => {
     const teamId = (await formFields(c)).get('team') ?? '';
     if (c.var.session.teams.includes(teamId)) chooseTeam(c, teamId);
@@ -34,10 +34,7 @@ export const signInHandlers = {
     const form = await formFields(c);
     const query = form.get('authorize') ?? '';
     const caller = await callerOfKey(c.env, form.get('key')?.trim() ?? '');
-    if (!caller) {
-      c.status(401);
-      return signInPage(c, query, 'That key is not valid.');
-    }
+    if (!caller) return refuseSignIn(c, 401, query, 'That key is not valid.');
     await writeCookie(c, 'session', { identities: [identityOf(caller)] });
     return goOn(c, query);
   },

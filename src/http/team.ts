@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type TeamClient, teamClient } from '../durable/clients.ts';
 import { listSome, McpNotFoundError } from '../errors.ts';
 import type { Invited, MemberChange } from '../team/members.ts';
-import { labelSchema, OWNER, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
+import { labelSchema, OWNER_TEAM, projectsSchema, scopesSchema, TEAM_ID } from '../team/rights.ts';
 import { type AppContext, type Handlers, jsonBody, param } from './context.ts';
 import { assertConfirmed, confirmedIn } from './projects.ts';
 
@@ -38,7 +38,7 @@ async function namedTeam(c: AppContext): Promise<TeamClient> {
 }
 
 const setCap = async (c: AppContext, team: TeamClient): Promise<Response> =>
-  c.json(await team('setCap', { ...(await jsonBody(c, capRequest)), byOwner: c.var.access.caller.memberId === OWNER }));
+  c.json(await team('setCap', { ...(await jsonBody(c, capRequest)), caller: c.var.access.caller }));
 
 export const teamHandlers = {
   'GET /team/me': (c) => c.json(c.var.access.caller),

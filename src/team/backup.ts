@@ -1,5 +1,7 @@
 // The team's own part of a backup: its members, the hashes of their keys, and its cap.
+
 import * as z from 'zod';
+import { listSome } from '../errors.ts';
 import { PROJECT_NAME } from '../repo/config.ts';
 import { contentHash } from '../repo/files.ts';
 import { listMembers, type Member } from './members.ts';
@@ -114,29 +116,24 @@ export function restoreTeam(
   const [founder] = listMembers(store);
   if (!founder || !isNew(store, record)) return { isRestored: false, members: [], keys: 0, notes: [] };
   return store.db.transaction(() => {
-    const ids = new Map(record.members.map((member) => [member.id, restoreMember(store, member, founder, caller)]));
-    const keys = restoreKeys(store, record, ids, caller);
-    const { cap } = record;
-    const byOwner = caller.memberId === OWNER;
-    const allowed =
-      cap !== undefined && setCap(store, { characters: byOwner ? cap : Math.min(cap, usage(store).ceiling), byOwner });
     store.db.setSetting('restored', record.instance);
-    const namesWhere = (isListed: (id: string | undefined) => boolean): string[] =>
-      record.members.filter(({ id }) => isListed(ids.get(id))).map(({ name }) => name);
-    const left = namesWhere((id) => !id);
-    return {
-      isRestored: true,
-      members: namesWhere((id) => !!id && id !== founder.id),
-      keys,
-      notes: [
-        left.length > 0 &&
-          `Left out, since the name is taken or the role is more than you may give: ${left.join(', ')}.`,
-        keys < record.keys.length &&
-          `Left out ${record.keys.length - keys} of the keys, which work only in a team named ${record.teamId}, for their member, and within your rights.`,
-        allowed &&
-          allowed.dailyCharacters !== cap &&
-          `The daily cap is ${allowed.dailyCharacters}, the most that this server allows.`,
-      ].filter((note) => note !== false),
-    };
+    const notes: string[] = [];
+    const ids = new Map(record.members.map((member) => [member.id, restoreMember(store, member, founder, caller)]));
+    const left = record.members.filter(({ id }) => !ids.get(id)).map(({ name }) => name);
+    if (left.length > 0)
+      notes.push(`Left out, since the name is taken or the role is more than you may give: ${listSome(left)}.`);
+
+    const keys = restoreKeys(store, record, ids, caller);
+    if (keys < record.keys.length)
+      notes.push(
+        `Left out ${record.keys.length - keys} of the keys. A key needs its member, a team named ${record.teamId}, and no rights that you lack.`,
+      );
+
+    const { cap } = record;
+    const most = caller.memberId === OWNER ? Number.POSITIVE_INFINITY : usage(store).ceiling;
+    if (cap !== undefined) setCap(store, { characters: Math.min(cap, most), caller });
+    if (cap && cap > most) notes.push(`The daily cap is ${most}, the most that this server allows.`);
+    const members = listMembers(store).flatMap(({ id, name }) => (id === founder.id ? [] : name));
+    return { isRestored: true, members, keys, notes };
   });
 }

@@ -82,9 +82,7 @@ export function revokeKey(store: TeamStore, { caller, id }: { caller: Caller; id
   if (!listKeys(store, { caller }).some((key) => key.id === id)) {
     throw new McpNotFoundError(`There is no key "${id}".`, { hints: ['`wordferry keys list` shows the ids.'] });
   }
-  return {
-    revoked: store.db
-      .tuples<[string]>(`${WITH_DESCENDANTS} DELETE FROM keys WHERE id IN family RETURNING id`, id)
-      .flat(),
-  };
+  store.db.run(`${WITH_DESCENDANTS} DELETE FROM invitations WHERE by_key IN family`, id);
+  const revoked = store.db.tuples<[string]>(`${WITH_DESCENDANTS} DELETE FROM keys WHERE id IN family RETURNING id`, id);
+  return { revoked: revoked.flat() };
 }

@@ -16,8 +16,8 @@ export interface Member extends Rights {
 
 /** What is left out stays as it is. */
 export interface MemberChange {
-  /** The rights of whoever makes the change. */
-  by: Rights;
+  /** Whoever makes the change. */
+  by: Rights & Partial<Identity>;
   name: string;
   email?: string | undefined;
   scopes?: Scope[] | undefined;
@@ -96,10 +96,18 @@ export interface Invited {
 /** Adds a member, or gives one who lost their key a new link. An earlier link of theirs stops working. */
 export function inviteMember(store: TeamStore, change: MemberChange): Invited {
   const member = saveMember(store, named(store, change.name), change);
+  const { memberId = null, keyId = null } = change.by;
   const token = newSecret('wfi', store.teamId);
   const expires = Date.now() + INVITATION_DAYS * 24 * 60 * 60 * 1000;
   store.db.run('DELETE FROM invitations WHERE member_id = ? OR expires < ?', member.id, Date.now());
-  store.db.run('INSERT INTO invitations VALUES (?, ?, ?)', contentHash(token), member.id, expires);
+  store.db.run(
+    'INSERT INTO invitations VALUES (?, ?, ?, ?, ?)',
+    contentHash(token),
+    member.id,
+    expires,
+    memberId,
+    keyId,
+  );
   return { member, token, expires: new Date(expires).toISOString() };
 }
 
@@ -108,7 +116,8 @@ export function removeMember(store: TeamStore, name: string): { removed: string 
   assertChangeable(store, member, undefined);
   store.db.transaction(() => {
     store.db.run('DELETE FROM keys WHERE member_id = ?', member.id);
-    store.db.run('DELETE FROM invitations WHERE member_id = ?', member.id);
+    // Whoever made a link has seen it, and could come back by it.
+    store.db.run('DELETE FROM invitations WHERE ? IN (member_id, by_member)', member.id);
     store.db.run('DELETE FROM members WHERE id = ?', member.id);
   });
   return { removed: member.name };

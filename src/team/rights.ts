@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { McpToolError } from '../errors.ts';
+import { forbidden } from '../errors.ts';
 import { baseProject } from '../project/ids.ts';
 import type { Actor } from '../project/store.ts';
 import { PROJECT_NAME } from '../repo/config.ts';
@@ -45,8 +45,11 @@ export function intersect(a: Rights, b: Rights): Rights {
   };
 }
 
+export const describeProjects = (projects: Rights['projects'], separator = ', '): string =>
+  projects ? projects.join(separator) || 'no project' : 'every project';
+
 export const describeRights = ({ scopes, projects }: Rights): string =>
-  `${scopes.join(',')} on ${projects ? projects.join(',') || 'no project' : 'every project'}`;
+  `${scopes.join(',')} on ${describeProjects(projects, ',')}`;
 
 export const isWithin = (given: Rights, own: Rights): boolean =>
   given.scopes.every((scope) => own.scopes.includes(scope)) &&
@@ -55,10 +58,7 @@ export const isWithin = (given: Rights, own: Rights): boolean =>
 /** Nobody gives a key or a member rights that they lack themselves. */
 export function assertWithin(given: Rights, own: Rights): void {
   if (isWithin(given, own)) return;
-  throw new McpToolError(`You cannot give ${describeRights(given)}.`, {
-    code: 'FORBIDDEN',
-    hints: [`You have ${describeRights(own)}.`],
-  });
+  throw forbidden(`You cannot give ${describeRights(given)}.`, `You have ${describeRights(own)}.`);
 }
 
 export const isTeamAdmin = ({ scopes, projects }: Rights): boolean => scopes.includes('admin') && !projects;

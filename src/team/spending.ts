@@ -1,10 +1,10 @@
 // The team's daily cap on the characters that go to providers. A day is one of UTC.
-import { McpToolError } from '../errors.ts';
+import { forbidden, McpToolError } from '../errors.ts';
 import { toFailure } from '../failure.ts';
 import type { Spending } from '../project/host.ts';
 import { type Grant, grantWithin } from '../translate/batch.ts';
 import { callerOf } from './callers.ts';
-import type { Scope } from './rights.ts';
+import { type Identity, OWNER, type Scope } from './rights.ts';
 import type { TeamStore } from './store.ts';
 
 export interface Usage {
@@ -33,12 +33,11 @@ export const usage = (store: TeamStore): Usage => ({
 });
 
 /** Every team spends the operator's keys, so only the owner can go above the server's setting. */
-export function setCap(store: TeamStore, { characters, byOwner }: { characters: number; byOwner: boolean }): Usage {
+export function setCap(store: TeamStore, { characters, caller }: { characters: number; caller: Identity }): Usage {
+  const byOwner = caller.memberId === OWNER;
   const { ceiling } = capsOf(store);
   if (characters > ceiling && !byOwner)
-    throw new McpToolError(`Only the server's owner can raise the cap above ${ceiling} characters.`, {
-      code: 'FORBIDDEN',
-    });
+    throw forbidden(`Only the server's owner can raise the cap above ${ceiling} characters.`);
   if (byOwner) store.db.setSetting('ceiling', String(characters));
   store.db.setSetting('cap', String(characters));
   return usage(store);
@@ -60,9 +59,7 @@ export function spend(store: TeamStore, { maker, writes, sizes, projectId }: Spe
     const message = `This needs the scopes ${needed.join(' and ')}, which the member or key that it runs as does not have now.`;
     return {
       granted: [],
-      refusal: toFailure(
-        new McpToolError(message, { code: 'FORBIDDEN', hints: ['Someone who has them can start it again.'] }),
-      ),
+      refusal: toFailure(forbidden(message, 'Someone who has them can start it again.')),
     };
   }
   const { dailyCharacters, usedToday } = capsOf(store);

@@ -19,6 +19,7 @@ const MIGRATIONS = [
   `,
   'CREATE TABLE spending (day TEXT PRIMARY KEY, characters INTEGER NOT NULL) WITHOUT ROWID',
   'CREATE TABLE deletions (id TEXT PRIMARY KEY, time INTEGER NOT NULL, is_done INTEGER NOT NULL) WITHOUT ROWID',
+  'ALTER TABLE invitations ADD COLUMN by_member TEXT; ALTER TABLE invitations ADD COLUMN by_key TEXT',
 ];
 
 export const newId = (): string => randomBytes(6).toString('hex');

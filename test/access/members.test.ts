@@ -164,3 +164,15 @@ test('an admin gives no rights that they lack, not even by inviting an existing 
     await statusOf({ name: 'admin' }),
   ]).toEqual([200, 403, 403]);
 });
+
+test('a removed admin or a revoked key cannot come back by a link that they made', async () => {
+  const admin = await createTeam([]);
+  const leaver = await addMember(admin, 'leaver', { scopes: ['admin'] });
+  const leaked = await addKey(admin, { scopes: ['admin'] });
+  const links = [];
+  for (const [index, maker] of [leaver, leaked, admin].entries())
+    links.push((await api(maker, 'POST', '/team/members', { name: `guest${index}` })).url);
+  await api(admin, 'DELETE', '/team/members/leaver');
+  await api(admin, 'DELETE', `/team/keys/${leaked.id}`);
+  expect(await Promise.all(links.map(async (url) => (await fetch(url)).status))).toEqual([404, 404, 200]);
+});

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { listSome, McpInputError, McpNotFoundError, McpToolError, notConfigured } from '../../errors.ts';
+import { forbidden, listSome, McpInputError, McpNotFoundError, McpToolError, notConfigured } from '../../errors.ts';
 import type { Snapshot } from '../../project/backup/snapshot.ts';
 import { baseProject, isWorkspace } from '../../project/ids.ts';
 import { BACKUP_VERSION, type BackupPage, CONTENTS_TABLE } from '../../repo/backup-protocol.ts';
@@ -81,10 +81,10 @@ export async function backup(
   const connection = currentConnection();
   const { teamId, memberId, usable, projects: limits } = await sendJson<Caller>(connection, 'GET', '/team/me');
   if (limits && !options.project)
-    throw new McpToolError('A backup of the whole team needs the scope admin for the whole team.', {
-      code: 'FORBIDDEN',
-      hints: [`With --project, name some of yours: ${listSome(limits)}.`],
-    });
+    throw forbidden(
+      'A backup of the whole team needs the scope admin for the whole team.',
+      `With --project, name some of yours: ${listSome(limits)}.`,
+    );
   const ids = choose(usable, options.project, 'on this server');
   const file = fileFor(given, teamId, options.force);
   const team = options.project ? undefined : await sendJson<{ members: unknown[] }>(connection, 'GET', '/backup');

@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander';
 import { backup } from '../backup/backup.ts';
 import { restore } from '../backup/restore.ts';
-import { commaList } from '../options.ts';
-import type { Outcome } from '../output.ts';
+import { commaList, type Reporter } from '../options.ts';
 
 const projectOption = (): Option =>
   new Option('--project <id>', 'only this project and its workspaces; repeat it for more').argParser(commaList);
 
-export function addBackupCommands(program: Command, report: (work: () => Promise<Outcome>) => Promise<void>): void {
+export function addBackupCommands(program: Command, report: Reporter): void {
   program
     .command('backup')
     .description("save the team's projects, with their history, and its members to one file")

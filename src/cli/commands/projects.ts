@@ -1,10 +1,12 @@
 // The commands that list and delete projects, and delete teams.
+
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { listSome, notConfigured } from '../../errors.ts';
 import type { Deleted } from '../../team/projects.ts';
 import type { Caller } from '../../team/rights.ts';
 import { currentConnection, sendJson } from '../connection.ts';
+import type { Reporter } from '../options.ts';
 import { EXIT, type Outcome } from '../output.ts';
 
 async function typedName(what: string, id: string): Promise<string> {
@@ -32,7 +34,7 @@ export async function deleteNamed(kind: 'project' | 'team', id: string, { yes }:
   };
 }
 
-export function addProjectCommands(program: Command, report: (work: () => Promise<Outcome>) => Promise<void>): void {
+export function addProjectCommands(program: Command, report: Reporter): void {
   const projects = program.command('projects').description('list and delete projects');
   projects
     .command('list', { isDefault: true })

@@ -71,7 +71,7 @@ export const usageHandlers = {
   'POST /usage': async (c) => {
     const { access } = c.var;
     const request = parseInput(capRequest, { characters: Number(field(await formFields(c), 'characters')) });
-    const { dailyCharacters } = await access.team('setCap', { ...request, byOwner: access.caller.memberId === OWNER });
+    const { dailyCharacters } = await access.team('setCap', { ...request, caller: access.caller });
     return done(c, '/usage', `The cap is now ${counted(dailyCharacters, 'character')} a day.`);
   },
 } satisfies Handlers;

@@ -1,6 +1,6 @@
 import type { ConsentDescription } from '@cloudflare/workers-oauth-provider';
 import { html } from 'hono/html';
-import type { Caller, Scope } from '../../team/rights.ts';
+import { type Caller, describeProjects, type Scope } from '../../team/rights.ts';
 import type { AppContext } from '../context.ts';
 import { type Html, notice } from '../views/parts.ts';
 import { type Page, page } from './layout.ts';
@@ -22,7 +22,7 @@ export interface Consent {
 
 function teamChoice({ teamId, memberId, name, projects }: Caller, index: number): Html {
   return html`<label class="option"><input type="radio" name="member" value="${teamId}/${memberId}" ${index === 0 && 'checked'}>
-    <span><strong>${teamId}</strong>, as ${name} <small>(${projects ? `only ${projects.join(', ')}` : 'every project'})</small></span></label>`;
+    <span><strong>${teamId}</strong>, as ${name} <small>(${projects?.length ? 'only ' : ''}${describeProjects(projects)})</small></span></label>`;
 }
 
 /** Reading comes with any access, so it cannot be unticked. */

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import { resourceOf } from '../../auth/oauth-server.ts';
 import type { Member } from '../../team/members.ts';
+import { describeProjects } from '../../team/rights.ts';
 import type { AppContext } from '../context.ts';
 import { copyField, notice } from '../views/parts.ts';
 import { type Page, page } from './layout.ts';
@@ -12,7 +13,7 @@ export function invitationPage(c: AppContext, { teamId, name, scopes, projects }
     html`<dl class="pairs">
   <dt>Your name</dt><dd>${name}</dd>
   <dt>Your rights</dt><dd>${scopes.join(', ')}</dd>
-  <dt>Projects</dt><dd>${projects?.join(', ') ?? 'All'}</dd>
+  <dt>Projects</dt><dd>${describeProjects(projects)}</dd>
 </dl>
 <form method="post" class="stack"><button class="primary">Join</button></form>
 <p><small>This link works once. It signs this browser in, and shows your personal key.</small></p>`,

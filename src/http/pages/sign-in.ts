@@ -1,4 +1,6 @@
 import { html } from 'hono/html';
+import { type Failure, forbidden, hintsWithRequestId } from '../../errors.ts';
+import { toAnswer } from '../../failure.ts';
 import { isLoopback } from '../../settings.ts';
 import type { AppContext } from '../context.ts';
 import { isForApp } from '../session.ts';
@@ -6,7 +8,7 @@ import { notice } from '../views/parts.ts';
 import { type Page, page } from './layout.ts';
 
 /** `query` says what to go on with: an app's authorization request, or the console's page `next`. */
-export function signInPage(c: AppContext, query: string, problem?: string): Page {
+export function signInPage(c: AppContext, query: string, problem?: Failure): Page {
   const hasProvider = !!c.env.WORDFERRY_OIDC_ISSUER;
   const origin = isLoopback(new URL(c.var.origin))
     ? 'The server printed it when it started. A member got theirs with their invitation.'
@@ -14,7 +16,7 @@ export function signInPage(c: AppContext, query: string, problem?: string): Page
   return page(
     c,
     'Sign in',
-    html`${problem && notice('bad', problem)}
+    html`${problem && notice('bad', problem.message, ...hintsWithRequestId(problem))}
 <p class="soft">${isForApp(query) ? "An app is asking to use your team's translations. Sign in to see what it wants." : "See, review and undo your team's translations."}</p>
 ${hasProvider && html`<a class="button primary" href="/sign-in/oidc?${query}">Continue with single sign-on</a>`}
 <form method="post" action="/sign-in" class="stack">
@@ -24,4 +26,9 @@ ${hasProvider && html`<a class="button primary" href="/sign-in/oidc?${query}">Co
   <button class="${hasProvider ? '' : 'primary'}">Sign in</button>
 </form>`,
   );
+}
+
+export function refuseSignIn(c: AppContext, status: 401 | 403, query: string, reason: string): Page {
+  c.status(status);
+  return signInPage(c, query, toAnswer(forbidden(reason)));
 }
