@@ -9,6 +9,8 @@ export const LIMITS = {
   fileNodes: 200_000,
   /** A message and its description share a SQLite row, which holds 2 MB on Cloudflare. */
   messageCharacters: 100_000,
+  /** A message as its file has it, with escapes. Undoing each of those takes memory, so this is checked first. */
+  writtenCharacters: 1_000_000,
   /** Of `wordferry.yaml`. A library that keeps comments reads it, into a tree of a hundred times its size. */
   configCharacters: 200_000,
   memberKeys: 1000,

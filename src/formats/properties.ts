@@ -58,7 +58,7 @@ function decode(raw: string, offset: number): string {
 }
 
 function toProperty(text: string, start: number, end: number): Property {
-  if (end - start > 10 * LIMITS.messageCharacters) throw tooLong(start);
+  if (end - start > LIMITS.writtenCharacters) throw tooLong(start);
   const line = text.slice(start, end);
   const first = line.search(/[\\=: \t\f]|$/);
   const keyEnd =

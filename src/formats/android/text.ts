@@ -48,7 +48,7 @@ export function decodeText(element: XmlElement, spelling = newSpelling()): strin
     return only.text;
   }
 
-  if (element.end - element.start > 10 * LIMITS.messageCharacters) throw tooLong(element.start);
+  if (element.end - element.start > LIMITS.writtenCharacters) throw tooLong(element.start);
   // A string that grows by `+=` holds on to every step.
   const pieces: string[] = [];
   let isQuoted = false;

@@ -1,4 +1,4 @@
-import { assertFileHolds } from '../../limits.ts';
+import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import { appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
@@ -11,6 +11,7 @@ import {
   type Skipped,
   type SourceFile,
   type Translation,
+  tooLong,
 } from '../format.ts';
 import { type Block, byId, editBlock, isSpaced, type Style } from '../shared/blocks.ts';
 import {
@@ -76,6 +77,7 @@ function parseStrings(text: string): Block<Commented<Pair>> {
     for (at++; text[at] !== '"'; at += text[at] === '\\' ? 2 : 1) {
       if (at >= text.length) throw new FormatError('This string is never closed.', start);
     }
+    if (at - start > LIMITS.writtenCharacters) throw tooLong(start);
     return unescape(text.slice(start + 1, at++));
   };
   const takePair = (): Pair => {

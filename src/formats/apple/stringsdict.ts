@@ -73,7 +73,7 @@ function readPlural(element: XmlElement | undefined): StoredPlural | undefined {
     .flatMap(({ forms }) => Object.values(forms))
     .reduce((most, { length }) => Math.max(most, length), 0);
   // Each variable stands for its forms.
-  if (longest * (format?.match(VARIABLE)?.length ?? 0) > 10 * LIMITS.messageCharacters) throw tooLong(element.start);
+  if (longest * (format?.match(VARIABLE)?.length ?? 0) > LIMITS.writtenCharacters) throw tooLong(element.start);
   return format === undefined ? undefined : { format, variables, dict };
 }
 

@@ -1,7 +1,7 @@
 // Many libraries keep their texts in JSON. Which one wrote a file shows in its shape, its texts and the app's package.json.
 import { countShowing, guessDialects, ICU_ARGUMENT } from '../../message/syntaxes/guess.ts';
 import type { Format, Sample } from '../format.ts';
-import { outlineJson } from '../shared/json-tree.ts';
+import { childOf, type JsonNode, membersOf, outlineJson, parseJsonObject, stringOf } from '../shared/json-tree.ts';
 import { isInLocaleFolder, placementsByFolder, placementsByName } from '../shared/paths.ts';
 
 type Kind = 'chrome' | 'formatjs' | 'i18next' | 'icu' | 'json' | 'vue';
@@ -19,19 +19,25 @@ const VUE_SIGN = /@(?:\.[a-z]+)?:[\w{(]|\{'[^']+'\}|\{(?:n|count)\}.{0,200} \| |
 /** In ICU the quotes would swallow the placeholder. */
 const QUOTED_PLACEHOLDER = /(?<!')'\{\w+\}'/;
 
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+function textsIn(node: JsonNode): string[] {
+  if (node.type === 'literal') return typeof node.value === 'string' ? [node.value] : [];
+  return node.type === 'array' ? node.items.flatMap(textsIn) : node.members.flatMap((member) => textsIn(member.node));
+}
 
-function parseLeniently(text: string): { root: unknown; texts: string[] } {
-  const texts: string[] = [];
+/** What a file's texts are, and what each of its top values is. Nothing for a file that holds no object. */
+function survey(text: string): { texts: string[]; shapes: Set<string> } | undefined {
+  const shapeOf = (node: JsonNode): string => {
+    if (stringOf(childOf(node, 'defaultMessage')) !== undefined) return 'defaultMessage';
+    const hasChromeFields = membersOf(node).every(({ id }) => /^(message|description|placeholders)$/.test(id));
+    return hasChromeFields && stringOf(childOf(node, 'message')) !== undefined ? 'message' : 'other';
+  };
+  if (/^\s*[["\d]/.test(text)) return undefined;
   try {
-    const root = JSON.parse(text, (_, value) => {
-      if (typeof value === 'string') texts.push(value);
-      return value;
-    });
-    return { root, texts };
+    const root = parseJsonObject(text);
+    return { texts: textsIn(root), shapes: new Set(membersOf(root).map(({ node }) => shapeOf(node))) };
   } catch {
     // The format's own parser says where the fault is.
-    return { root: {}, texts };
+    return { texts: [], shapes: new Set() };
   }
 }
 
@@ -51,16 +57,12 @@ function kindOfTexts(texts: readonly string[], library: Kind | undefined): Kind 
 }
 
 function kindOf({ texts, paths, nearest }: Sample): Kind | undefined {
-  const files = texts.map(parseLeniently);
-  if (files.every(({ root }) => !isObject(root) || Array.isArray(root))) return undefined;
-  const values = files.flatMap(({ root }) => (isObject(root) ? Object.values(root) : []));
-  const allHave = (field: string): boolean =>
-    values.length > 0 && values.every((value) => isObject(value) && typeof value[field] === 'string');
+  const files = texts.flatMap((text) => survey(text) ?? []);
+  if (files.length === 0) return undefined;
+  const [shape, otherShape] = new Set(files.flatMap(({ shapes }) => [...shapes]));
   if (paths.every((path) => /(^|\/)_locales\/[^/]+\/messages\.json$/.test(path))) return 'chrome';
-  if (allHave('defaultMessage')) return 'formatjs';
-  const hasChromeFields = (value: unknown): boolean =>
-    Object.keys(value as object).every((name) => /^(message|description|placeholders)$/.test(name));
-  if (allHave('message') && values.every(hasChromeFields))
+  if (shape === 'defaultMessage' && !otherShape) return 'formatjs';
+  if (shape === 'message' && !otherShape)
     return paths.every((path) => path.endsWith('messages.json')) ? 'chrome' : 'formatjs';
   const manifest = nearest('package.json') ?? '';
   return kindOfTexts(

@@ -139,7 +139,7 @@ export function* scanEntries(text: string): Generator<PoEntry> {
     }
     entry.isObsolete ||= isObsolete;
     if (keyword) begin(entry, (field = FIELDS[keyword] as Field), index, offset);
-    if (entry.end - entry.keyStart > 10 * LIMITS.messageCharacters) throw tooLong(entry.keyStart);
+    if (entry.end - entry.keyStart > LIMITS.writtenCharacters) throw tooLong(entry.keyStart);
     const piece = written ? decode(written, offset) : '';
     if (field === 'strings') entry.strings.push(entry.strings.pop() + piece);
     else if (field) entry[field] += piece;

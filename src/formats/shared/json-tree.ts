@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError, type Skipped, tooDeep } from '../format.ts';
+import { FormatError, type Skipped, tooDeep, tooLong } from '../format.ts';
 import { type Block, byId, type Member } from './blocks.ts';
 import type { Span } from './splices.ts';
 
@@ -34,6 +34,17 @@ function describeError(code: number): string {
   return `${words} in JSON.`;
 }
 
+/** The library builds a string escape by escape, and cannot be stopped inside one. */
+function assertFewEscapes(text: string): void {
+  if (text.length < LIMITS.writtenCharacters || !text.includes('\\')) return;
+  const marks = /\\.|"/gs;
+  for (let escapes = 0; marks.test(text); ) {
+    const isQuote = text[marks.lastIndex - 1] === '"' && text[marks.lastIndex - 2] !== '\\';
+    escapes = isQuote ? 0 : escapes + 1;
+    if (escapes > 2 * LIMITS.messageCharacters) throw tooLong(marks.lastIndex - 1);
+  }
+}
+
 /** Parses strict JSON whose root is an object. A file with nothing in it counts as an empty one. */
 export function parseJsonObject(text: string): JsonObject {
   const open: (JsonObject | JsonArray)[] = [];
@@ -63,6 +74,7 @@ export function parseJsonObject(text: string): JsonObject {
     if (member) member.end = offset + 1;
   };
 
+  assertFewEscapes(text);
   visit(
     orEmptyObject(text),
     {
@@ -74,7 +86,12 @@ export function parseJsonObject(text: string): JsonObject {
         name = property;
         nameStart = start;
       },
-      onLiteralValue: (value, start, length) => add({ type: 'literal', start, end: start + length, value }),
+      onLiteralValue(value, start, length) {
+        const end = start + length;
+        // A string that was built so holds on to every step.
+        const hasEscapes = typeof value === 'string' && value.length < length - 2;
+        add({ type: 'literal', start, end, value: hasEscapes ? JSON.parse(text.slice(start, end)) : value });
+      },
       onError: (code, offset) => {
         throw new FormatError(describeError(code), offset);
       },

@@ -1,8 +1,9 @@
 // XML as a tree with spans. A file is a long list of small records, and a tree of them all is many times its size, so
 // each record is handed over as it ends and then only its start tag is kept.
-import { XmlParser } from './xml-parser.ts';
+
 import { assertFileHolds, LIMITS, megabytes } from '../../limits.ts';
-import { type Charset, FormatError, LimitError, tooDeep } from '../format.ts';
+import { type Charset, FormatError, LimitError, tooDeep, tooLong } from '../format.ts';
+import { XmlParser } from './xml-parser.ts';
 import { XmlElement, type XmlNode } from './xml-tree.ts';
 
 export interface XmlDocument {
@@ -26,6 +27,7 @@ export const XML_CHARSET: Charset = {
 
 const ENTITY_DECLARATION = /<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')\s*>/g;
 const REFERENCE = /&(#x?)?([\w.:-]+);/g;
+const CHUNK_CHARACTERS = 100_000;
 const NO_ATTRIBUTES: Record<string, string> = Object.freeze({});
 
 /** All that the file's references expand to is counted first, so that a small file cannot fill the memory. */
@@ -47,14 +49,23 @@ function declareEntities(text: string, doctype: string, parser: XmlParser, entit
 }
 
 /** `text` starts at `base` in its file. */
-function build(parser: XmlParser, text: string, base: number, records?: Records, unfold?: Unfold): XmlElement | undefined {
+function build(
+  parser: XmlParser,
+  text: string,
+  base: number,
+  records?: Records,
+  unfold?: Unfold,
+): XmlElement | undefined {
   const open: XmlElement[] = [];
   /** How many nodes there were when each of those began. */
   const counts: number[] = [];
   let root: XmlElement | undefined;
   let count = 0;
   let followsRecord = false;
+  /** How many there are in the chunks since the last that had a new node. */
+  let marks: number | undefined;
   const add = (node: XmlNode): void => {
+    marks = undefined;
     assertFileHolds(++count, 'elements');
     open.at(-1)?.children.push(node);
   };
@@ -71,7 +82,8 @@ function build(parser: XmlParser, text: string, base: number, records?: Records,
   parser.on('opentag', ({ name, attributes: written, isSelfClosing }) => {
     // The library's object is a dictionary, which takes several times the memory.
     let attributes = NO_ATTRIBUTES;
-    for (const key in written) (attributes = attributes === NO_ATTRIBUTES ? {} : attributes)[key] = String(written[key]);
+    for (const key in written)
+      (attributes = attributes === NO_ATTRIBUTES ? {} : attributes)[key] = String(written[key]);
     const start = base + text.lastIndexOf('<', parser.position - 1);
     const element = new XmlElement(name, attributes, start, base + parser.position, isSelfClosing);
     followsRecord = false;
@@ -93,7 +105,15 @@ function build(parser: XmlParser, text: string, base: number, records?: Records,
       count = countBefore;
     } else if (unfold) element.fold(unfold);
   });
-  parser.write(text).close();
+  for (let at = 0; at < text.length; at += CHUNK_CHARACTERS) {
+    const chunk = text.slice(at, at + CHUNK_CHARACTERS);
+    marks ??= 0;
+    parser.write(chunk);
+    // The library builds a text mark by mark, and holds on to every step. A picture in base64 has few.
+    if (marks !== undefined) marks += chunk.replace(/[^&\]\t\r\n"'<>?[-]+/g, '').length;
+    if ((marks ?? 0) > 4 * LIMITS.messageCharacters) throw tooLong(base + at);
+  }
+  parser.close();
   return root;
 }
 

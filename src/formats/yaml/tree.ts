@@ -11,7 +11,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { assertFileHolds, LIMITS, megabytes } from '../../limits.ts';
-import { FormatError, LimitError, tooDeep } from '../format.ts';
+import { FormatError, LimitError, tooDeep, tooLong } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import type { JsonArray, JsonLiteral, JsonMember, JsonNode, JsonObject } from '../shared/json-tree.ts';
 import { indentAt } from '../shared/splices.ts';
@@ -129,6 +129,7 @@ class Builder {
   #scalar(event: ScalarEvent, slot: number): YamlLiteral {
     const { valueStart, valueEnd, style, tagStart, tagEnd } = event;
     const properties = Math.max(slot, event.anchorEnd, tagEnd);
+    if (valueEnd - valueStart > LIMITS.writtenCharacters) throw tooLong(valueStart);
     const value = getScalarValue(this.#text, event);
     if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
       const start = Math.max(properties, this.#past('|>', properties) - 1);
