@@ -11,7 +11,7 @@ export interface Trace {
   requestId: string;
   /** What its line will say. Code far from the route adds to them. */
   fields: Fields;
-  running?: Promise<unknown>;
+  running?: Promise<unknown> | undefined;
 }
 
 const traces = new AsyncLocalStorage<Trace>();
@@ -32,14 +32,19 @@ export function logWithRequest(fields: Fields): void {
 /** Has the request's line wait for this, since the older protocol answers with a stream while its tool still runs. */
 export function beforeRequestLine<Result>(work: Promise<Result>): Promise<Result> {
   const trace = traces.getStore();
-  if (trace) trace.running = Promise.allSettled([trace.running, work]);
-  return work;
+  if (!trace) return work;
+  const running = work.finally(() => {
+    if (trace.running === running) trace.running = undefined;
+  });
+  trace.running = running;
+  return running;
 }
 
-export function log(level: LogLevel, event: string, fields: Fields = {}): void {
-  const time = new Date().toISOString();
-  console[level](JSON.stringify({ time, level, event, requestId: currentRequestId(), ...fields }));
-}
+export const lineOf = (level: LogLevel, event: string, fields: Fields): string =>
+  JSON.stringify({ time: new Date().toISOString(), level, event, requestId: currentRequestId(), ...fields });
+
+export const log = (level: LogLevel, event: string, fields: Fields = {}): void =>
+  console[level](lineOf(level, event, fields));
 
 const FRAME = /^ +at (.*:\d+:\d+\)?)$/gm;
 const FRAMES_KEPT = 12;

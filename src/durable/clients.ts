@@ -14,14 +14,25 @@ import type { Team } from './team.ts';
 /** Errors cross RPC as data, so that their code and hints arrive. */
 export type Outcome = { value: unknown } | { failure: Failure };
 
-export const outcomeOf = (requestId: string | undefined, work: () => unknown): Promise<Outcome> =>
-  traced(requestId, async () => {
-    try {
-      return { value: await work() };
-    } catch (error) {
-      return { failure: toFailure(error) };
-    }
-  });
+/** The most frequent operations. They log nothing unless they fail, and so need not pay for a trace. */
+const QUIET = new Set<string>([
+  'admit',
+  'signingSecret',
+  'inspectProject',
+  'readTranslations',
+  'projectStatus',
+  'querySource',
+  'preparePlan',
+  'validateAnswers',
+] satisfies (OperationName | keyof TeamOperations)[]);
+
+export async function outcomeOf(requestId: string | undefined, name: string, work: () => unknown): Promise<Outcome> {
+  try {
+    return { value: await (QUIET.has(name) ? work() : traced(requestId, work)) };
+  } catch (error) {
+    return { failure: traced(requestId, () => toFailure(error)) };
+  }
+}
 
 /** The scheduler knows these by their words, and waits for them to pass. */
 const PLATFORM_FAILURE = /Durable Object|memory limit|Network connection lost|script has been upgraded/;

@@ -68,7 +68,7 @@ export abstract class ProjectObject extends DurableObject<Env> {
   }
 
   run(name: OperationName, input: unknown, actor: Actor, requestId?: string): Promise<Outcome> {
-    return outcomeOf(requestId, async () => {
+    return outcomeOf(requestId, name, async () => {
       if (actor.admitted && actor.admitted <= this.#erased) throw deletedProject();
       // A nightly backup must not keep every workspace alive.
       if (!name.startsWith('backup')) await noteUse(this.#store, () => this.scheduler.every(DAY_MS / 1000, 'tidy'));

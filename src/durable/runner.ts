@@ -29,7 +29,7 @@ export interface Desk {
 /** Makes provider calls, with six connections of its own, and reads and builds documents. It stores nothing. */
 export class Runner extends DurableObject<Env> {
   document(step: keyof DocumentWork, request: ReadRequest, requestId?: string): Promise<Outcome> {
-    return outcomeOf(requestId, () =>
+    return outcomeOf(requestId, step, () =>
       oneAtATime<unknown>(() => documentWork(this.env.FILES, resourcesOf(this.env))[step](request as BuildRequest)),
     );
   }
@@ -46,7 +46,7 @@ export class Runner extends DurableObject<Env> {
         reserve: (sizes: number[]) => desk.reserve(id, sizes),
         refund: (characters: number) => desk.refund(id, characters),
       };
-      const outcome = await outcomeOf(requestId, () =>
+      const outcome = await outcomeOf(requestId, 'batch', () =>
         'phase' in batch
           ? doMedia(this.env, batch, purse, signal)
           : translateBatch(batch, { settings: this.env, purse, signal }),

@@ -25,7 +25,7 @@ export class Team extends DurableObject<Env> {
   }
 
   run(name: keyof TeamOperations, input: unknown, requestId?: string): Promise<Outcome> {
-    return outcomeOf(requestId, () => {
+    return outcomeOf(requestId, name, () => {
       const { storage, id } = this.ctx;
       // Anyone can name a team in a made-up key. Such a team answers nothing and stores nothing.
       const exists = (): boolean =>

@@ -17,6 +17,7 @@ import { editBlock } from './shared/blocks.ts';
 import { commentText } from './shared/comments.ts';
 import { languageCodes, placementsByFolder } from './shared/paths.ts';
 import { applySplices, insertAt, type Splice } from './shared/splices.ts';
+import { parseXml, XML_CHARSET } from './shared/xml-document.ts';
 import {
   addChildren,
   childBlock,
@@ -26,7 +27,6 @@ import {
   outlineXml,
   setAttribute,
 } from './shared/xml-edit.ts';
-import { parseXml, XML_CHARSET } from './shared/xml-document.ts';
 import {
   childNamed,
   elementsOf,

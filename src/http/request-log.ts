@@ -1,15 +1,32 @@
 import type { MiddlewareHandler } from 'hono';
-import { log, type Trace, traced } from '../log.ts';
+import { lineOf, type Trace, traced } from '../log.ts';
 import { OWNER } from '../team/rights.ts';
 import type { AppContext, AppEnv } from './context.ts';
 
 export const REQUEST_ID_HEADER = 'X-Request-Id';
 
+const GATHER_MS = 200;
+
+const gathered: string[] = [];
+let printAt = 0;
+
+/** On a local server each print wakes the process that keeps the log, so lines go together. Cloudflare wants them singly. */
+function printSoon(c: AppContext, line: string): void {
+  gathered.push(line);
+  if (Date.now() < printAt) return;
+  printAt = Date.now() + GATHER_MS;
+  const print = (): void => {
+    printAt = 0;
+    if (gathered.length > 0) console.info(gathered.splice(0).join('\n'));
+  };
+  c.executionCtx.waitUntil(scheduler.wait(GATHER_MS).then(print));
+}
+
 function writeLine(c: AppContext, { fields }: Trace, started: number): void {
   const { status } = c.res;
   const { teamId, memberId, keyId } = c.get('access')?.caller ?? {};
   const level = fields.code === 'INTERNAL' || status === 500 ? 'error' : fields.code ? 'warn' : 'info';
-  log(level, 'request', {
+  const line = lineOf(level, 'request', {
     ...fields,
     status,
     ms: Date.now() - started,
@@ -18,6 +35,8 @@ function writeLine(c: AppContext, { fields }: Trace, started: number): void {
     // That of the owner's key is made from the key.
     key: keyId?.startsWith(OWNER) ? OWNER : keyId,
   });
+  if (level === 'info' && c.req.url.startsWith('http:')) printSoon(c, line);
+  else console[level](line);
 }
 
 /** Gives each request an id and one line in the log. The line has the route's pattern, since a URL can hold a token. */

@@ -10,8 +10,8 @@ import {
   placementsByName,
   templatePlacement,
 } from '../shared/paths.ts';
-import { outlineXml } from '../shared/xml-edit.ts';
 import { XML_CHARSET } from '../shared/xml-document.ts';
+import { outlineXml } from '../shared/xml-edit.ts';
 import type { XmlElement } from '../shared/xml-tree.ts';
 import { QtFile } from './file.ts';
 import { idOf, parseTs } from './messages.ts';

@@ -3,8 +3,8 @@ import { type Forms, type Message, mainText } from '../../message/message.ts';
 import { statedRules } from '../../message/plural-forms.ts';
 import { qtPluralForms } from '../../message/plural-formulas.ts';
 import { entryId, LimitError, type Translation } from '../format.ts';
-import { escapeText } from '../shared/xml-edit.ts';
 import { parseXml } from '../shared/xml-document.ts';
+import { escapeText } from '../shared/xml-edit.ts';
 import { childNamed, elementsOf, isElement, isText, type XmlElement } from '../shared/xml-tree.ts';
 
 /** Older files write a control character as `<byte value="x9"/>`. Of length variants, the first is the full text. */
