@@ -1,6 +1,6 @@
 // Gathers the licences of the packages that are bundled into dist/, which users get in no other way.
 import { globSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
@@ -9,9 +9,13 @@ const LEGAL_FILE = /^(licen[cs]e|copying|notice|third[-_]?party)(?!.*\.[cm]?[jt]
 const INTRO = `These packages are bundled into dist/, unchanged. The npm package of each name has or names its source code.
 
 The fonts' licences are beside them in assets/fonts/. The data in assets/ocr/ is the Tesseract project's tessdata, under
-the Apache License 2.0. The WebAssembly modules also contain libjpeg-turbo (IJG and BSD 3-Clause licences), libwebp (BSD
-3-Clause), Leptonica (BSD 2-Clause) and libnsbmp (MIT). This software is based in part on the work of the Independent
-JPEG Group.`;
+the Apache License 2.0. The last notices are those of libraries that the WebAssembly modules contain. This software is
+based in part on the work of the Independent JPEG Group, and of the FreeType Team.`;
+
+/** Their packages leave these texts out. */
+const COMPILED_IN = globSync('scripts/licences/*.txt')
+  .sort()
+  .map((path) => `===== ${basename(path, '.txt')} =====\n\n${readFileSync(path, 'utf8').trim()}`);
 
 function noticeOf(folder: string): string {
   const { name, version, license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -28,5 +32,5 @@ export function gatherLicences(builds: Metafile[]): void {
     .flatMap(({ inputs }) => Object.entries(inputs))
     .flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 ? (PACKAGE_FOLDER.exec(path) ?? []) : []));
   const notices = [...new Set([...new Set(folders)].map(noticeOf))].sort();
-  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${[INTRO, ...notices].join('\n\n\n')}\n`);
+  writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${[INTRO, ...notices, ...COMPILED_IN].join('\n\n\n')}\n`);
 }

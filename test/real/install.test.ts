@@ -86,6 +86,7 @@ test('installed from npm pack, it serves the main job, with nothing that is bund
       true,
       false,
     ]);
+  for (const name of ['libjpeg-turbo', 'Leptonica', 'libnsbmp']) expect(licences).toContain(`===== ${name} =====`);
   expect(licences).not.toMatch(/^=====.*\(.*\bA?GPL/m);
 });
 
