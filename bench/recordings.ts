@@ -41,7 +41,7 @@ export async function timeRecordings(): Promise<void> {
   if (spawnSync('ffmpeg', ['-version']).error)
     return console.log('\nRecordings are not timed, since there is no ffmpeg.');
   const engines = await startAudioEngines();
-  const words = script(98);
+  const words = script(65);
   Object.assign(engines, {
     hear: () => words,
     speak: (text: string) => asWav(new Uint8Array(text.length * 3200), 24_000),

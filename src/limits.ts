@@ -24,6 +24,8 @@ export const LIMITS = {
   recordingBytes: 1024 * MB,
   /** The index of its packets is in memory while it is cut. */
   recordingHours: 4,
+  /** What a container makes its reader take in at once. */
+  recordingIndexBytes: 40 * MB,
   /** What one import may unpack to. It is held in memory and crosses one RPC call, which carries 32 MB. */
   importBytes: 24 * MB,
   /** It is read as a stream, but its text is in memory whole. */
@@ -52,12 +54,14 @@ export const LIMITS = {
   /** Numbers, names and the like in its objects, which are all in memory. A dictionary counts as eight. */
   pdfValues: 2_000_000,
   /** PDFium's memory, in which it unpacks the fonts or one scanned page's pictures, and how much of those it draws. */
-  pdfEngineBytes: 64 * MB,
+  pdfEngineBytes: 72 * MB,
   pdfScanPixels: 200_000_000,
   pdfScannedPages: 50,
   /** What one page's streams unpack to. */
   pdfContentBytes: 8 * MB,
   pdfPageCharacters: 60_000,
+  /** Paragraphs, and annotations such as links. Each is compared with those around it. */
+  pdfPageItems: 10_000,
   pageCharacters: 32_000,
 } as const;
 

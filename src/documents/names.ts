@@ -4,7 +4,7 @@ export const extensionOf = (name: string): string => /\.[^./\\]*$/.exec(name)?.[
 
 export const baseNameOf = (name: string): string => name.replace(/^.*[/\\]/, '');
 
-const stemOf = (name: string): string => name.slice(0, name.length - extensionOf(name).length);
+export const stemOf = (name: string): string => name.slice(0, name.length - extensionOf(name).length);
 
 /** `guide.md` becomes `guide.de.md` or, where that is taken, `guide.de.2.md`. A translated template is a catalog. */
 export function outputName(name: string, lang: string, copy = 1): string {

@@ -34,10 +34,10 @@ export async function bytesOf(
   return bytes;
 }
 
-/** Sends JSON or a form. Redirects are not followed, since the key would go with them. */
+/** Sends JSON, a form or a blob. Redirects are not followed, since the key would go with them. */
 export function postForBytes(url: URL, { headers = {}, body, signal }: Posting): Promise<Uint8Array> {
   const content =
-    body instanceof URLSearchParams || body instanceof FormData
+    body instanceof URLSearchParams || body instanceof FormData || body instanceof Blob
       ? { body, headers }
       : { body: JSON.stringify(body), headers: { ...headers, 'Content-Type': 'application/json' } };
   return bytesOf(fetch(url, { method: 'POST', redirect: 'manual', signal, ...content }));

@@ -8,8 +8,8 @@ import { cuesIn, recording, script, textOf, worstDrift } from '../support/tones.
 
 const world = audioServer('compatible-audio', 'gemini', 'openai');
 
-const WORDS = script(400);
-const LONG = recording(WORDS, 400);
+const WORDS = script(280);
+const LONG = recording(WORDS, 280);
 const SHORT = recording(script(10), 10);
 const refusing = (message) => ({ status: 400, body: { error: { message } } });
 const usedToday = async () => (await api(world.team, 'GET', '/team/cap')).usedToday;
@@ -29,7 +29,7 @@ test.each(['compatible-audio', 'gemini', 'openai'])(
       sourceLang: 'English',
       ...(provider === 'openai' && { model: 'openai:whisper-1' }),
     });
-    expect(task).toMatchObject({ status: 'Done', provider, language: 'en', durationSeconds: 400, total: 5 });
+    expect(task).toMatchObject({ status: 'Done', provider, language: 'en', durationSeconds: 280, total: 5 });
     expect(task.outputs.map(({ name }) => name)).toEqual(['Talk.srt', 'Talk.vtt', 'Talk.txt']);
     const cues = await expectAllWords(task);
     expect(cuesIn(String(await fileOf(task, '.vtt')))).toEqual(cues);
@@ -43,7 +43,7 @@ test.each(['compatible-audio', 'gemini', 'openai'])(
     if (form) expect([form.get('model'), form.get('language')]).toEqual(['whisper-1', 'en']);
     else
       expect(body).toMatchObject({ model: 'gemini-3.5-transcribe', store: false, input: [{ mime_type: 'audio/wav' }] });
-    expect(await usedToday()).toBeCloseTo((400 + 4 * 8) * 15, -1.5);
+    expect(await usedToday()).toBeCloseTo((280 + 4 * 8) * 15, -1.5);
   },
 );
 

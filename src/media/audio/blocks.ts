@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import { McpToolError } from '../../errors.ts';
+import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { MediaFile } from '../job.ts';
 
 const BLOCK_BYTES = 2 * 1024 * 1024;
@@ -24,6 +25,12 @@ export function inBlocks(file: MediaFile): MediaFile {
   return {
     ...file,
     async read(start = 0, end = file.size) {
+      if (end - start > LIMITS.recordingIndexBytes)
+        throw tooLarge(
+          file.name,
+          `${megabytes(LIMITS.recordingIndexBytes)} for a recording's index, or one block of it`,
+          'Its sound alone is smaller: ffmpeg -i IN -vn -c:a copy OUT.mka',
+        );
       if (end - start > BLOCK_BYTES) return fromStorage(file.read(start, end));
       const parts: Uint8Array[] = [];
       for (let at = start - (start % BLOCK_BYTES); at < Math.min(end, file.size); at += BLOCK_BYTES)

@@ -17,7 +17,9 @@ import type { Packet, Sound } from './sound.ts';
 
 const PIECE_SECONDS = 120;
 /** Several are in memory at once, each also as base64. */
-const PIECE_BYTES = 3 * 1024 * 1024;
+const PIECE_BYTES = 2 * 1024 * 1024;
+/** Each may have a time of its own, which is stored with the piece. */
+const PIECE_PACKETS = 15_000;
 /** Enough for a few whole words on each side of any that a cut splits. */
 const OVERLAP_SECONDS = 8;
 /** Containers round their times. */
@@ -95,7 +97,7 @@ export async function* cutIntoPieces(sound: Sound): AsyncGenerator<{ piece: Piec
     bytes: await fileOf(sound, container, packets),
   });
   for await (const packet of sound.packets) {
-    if (seconds >= PIECE_SECONDS || size >= PIECE_BYTES) {
+    if (seconds >= PIECE_SECONDS || size >= PIECE_BYTES || packets.length >= PIECE_PACKETS) {
       yield await cut();
       const overlap = Math.min(OVERLAP_SECONDS, seconds / 3);
       let start = packets.length;

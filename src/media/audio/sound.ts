@@ -9,6 +9,8 @@ import {
   Input,
   type InputAudioTrack,
   IsobmffInputFormat,
+  Logging,
+  LogLevel,
   MATROSKA,
   MP3,
   MP4,
@@ -27,6 +29,9 @@ import { editedStretches, type Stretch } from './edit-list.ts';
 import { BYTES_PER_SAMPLE } from './headers.ts';
 import { mp3Bytes, oggSeconds } from './lengths.ts';
 import { Downmixer } from './samples.ts';
+
+// Its complaints quote the file.
+Logging.level = LogLevel.Silent;
 
 /** Not HLS, whose playlists name other files. */
 const FORMATS = [MP4, QTFF, MATROSKA, WEBM, WAVE, OGG, FLAC, MP3, ADTS, MPEG_TS];

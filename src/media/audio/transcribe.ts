@@ -1,4 +1,4 @@
-import { baseNameOf, extensionOf } from '../../documents/names.ts';
+import { baseNameOf, stemOf } from '../../documents/names.ts';
 import { McpInputError } from '../../errors.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
 import { knownTag, tagOfName } from '../../message/languages.ts';
@@ -40,6 +40,9 @@ interface Answer extends Pick<Step, 'endsEarly'> {
 /** All that speech recognition uses. */
 const SAMPLE_RATE = 16_000;
 const PARAGRAPH_PAUSE = 2;
+/** How many times over the sound is heard, if its pieces are as short as they get. */
+const MOST_OVERLAP = 1.5;
+const SHORTEST_PIECE_SECONDS = 5;
 const LONGEST_STEM = 100;
 
 /** A word that ends just where a gap begins does not last through it. */
@@ -54,11 +57,13 @@ async function plan(shop: Workshop): Promise<{ steps: Step[]; outputs: string[] 
   await withSound(file, { lang: shop.sourceLang, highestRate: SAMPLE_RATE }, async (sound) => {
     const tooLong = tooLarge(file.name, `${LIMITS.recordingHours} hours for a recording`, 'Split it.');
     if (sound.statedSeconds > LIMITS.recordingHours * 3600) throw tooLong;
-    let [seconds, size] = [0, 0];
+    let [seconds, size, heard] = [0, 0, 0];
     for await (const { piece, bytes } of cutIntoPieces(sound)) {
       seconds = playedTime(piece, piece.seconds, true);
       size += bytes.length;
-      if (seconds > LIMITS.recordingHours * 3600 + 1) throw tooLong;
+      // A file's times may stand still while its sound goes on, and that is what an engine charges for.
+      heard += Math.max(piece.seconds, SHORTEST_PIECE_SECONDS);
+      if (Math.max(seconds, heard / MOST_OVERLAP) > LIMITS.recordingHours * 3600 + 1) throw tooLong;
       await fromStorage(shop.keep(String(steps.length), bytes));
       steps.push({ ...piece, index: steps.length });
     }
@@ -66,8 +71,7 @@ async function plan(shop: Workshop): Promise<{ steps: Step[]; outputs: string[] 
     if (!last) throw new McpInputError(`${file.name} has no sound, or is cut short before it.`);
     last.endsEarly = await sound.endsEarly(seconds, size);
   });
-  const name = baseNameOf(file.name);
-  const stem = name.slice(0, name.length - extensionOf(name).length).slice(0, LONGEST_STEM);
+  const stem = stemOf(baseNameOf(file.name)).slice(0, LONGEST_STEM);
   return { steps, outputs: ['srt', 'vtt', 'txt'].map((extension) => `${stem}.${extension}`) };
 }
 

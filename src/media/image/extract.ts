@@ -1,5 +1,5 @@
 // The job behind `extract_image_text`.
-import { baseNameOf, extensionOf } from '../../documents/names.ts';
+import { baseNameOf, stemOf } from '../../documents/names.ts';
 import { McpInputError, McpToolError } from '../../errors.ts';
 import { assertImageSize } from '../../pictures/codecs/header.ts';
 import { decodePicture } from '../../pictures/codecs/index.ts';
@@ -53,7 +53,7 @@ export const extractText: MediaJob<ExtractOptions, null, Extraction> = {
     const { name, size } = await shop.file();
     if (size === 0) throw new McpInputError(`${name} is empty.`);
     assertImageSize(name, size);
-    const stem = baseNameOf(name.slice(0, name.length - extensionOf(name).length));
+    const stem = stemOf(baseNameOf(name));
     return { steps: [null], outputs: [`${stem}.txt`, `${stem}.json`] };
   },
   run(shop) {

@@ -19,6 +19,21 @@ function ask<Reply>(
   return post(endpointUrl(baseUrl(url, '/v1beta'), path), { headers: { 'x-goog-api-key': key }, body, signal }, reply);
 }
 
+const SOUND = '\0';
+/** A multiple of three, so that the slices' base64 joins up. */
+const SLICE_BYTES = 3 << 13;
+
+/** JSON with base64 in place of `SOUND`. As strings, several requests' sound would fill the heap before it is collected. */
+function withSound(body: object, audio: Uint8Array): Blob {
+  const [before, after] = JSON.stringify(body)
+    .split('\\u0000', 2)
+    .map((text) => Buffer.from(text));
+  const slices = Array.from({ length: Math.ceil(audio.length / SLICE_BYTES) }, (_, index) =>
+    Buffer.from(audio.subarray(index * SLICE_BYTES, (index + 1) * SLICE_BYTES).toBase64(), 'latin1'),
+  );
+  return new Blob([before, ...slices, after] as Uint8Array[], { type: 'application/json' });
+}
+
 const list = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodDefault<z.ZodArray<z.ZodObject<Shape>>> =>
   z.array(z.object(shape)).default([]);
 const words = z.string().nullish();
@@ -44,7 +59,7 @@ export const geminiTranscriber: Transcriber = {
     const { model, audio, mediaType, lang } = call;
     const body = {
       model,
-      input: [{ type: 'audio', data: audio.toBase64(), mime_type: mediaType }],
+      input: [{ type: 'audio', data: SOUND, mime_type: mediaType }],
       generation_config: {
         transcription_config: {
           language_codes: lang && [lang],
@@ -54,7 +69,7 @@ export const geminiTranscriber: Transcriber = {
       // Google keeps interactions unless it is told not to.
       store: false,
     };
-    const { status, steps } = await ask(call, '/interactions', body, interaction);
+    const { status, steps } = await ask(call, '/interactions', withSound(body, audio), interaction);
     if (status ? status !== 'completed' : steps.length === 0)
       throw new ProviderFault('unreadable', 'the transcription was not completed');
     const contents = steps.flatMap(({ content }) => content).filter(({ type }) => type === 'text');
