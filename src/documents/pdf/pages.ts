@@ -118,6 +118,8 @@ export class Pages {
         return wording ? { ...wording, block } : [];
       }),
     );
+    if (paragraphs.length > LIMITS.pdfPageItems)
+      throw tooLarge(`${this.#options.name}: ${surface.location}`, `${LIMITS.pdfPageItems} paragraphs on one page`);
     const isScan = !surface.appearance && mayBeScan(drawn.canvas, lettersIn(paragraphs));
     return { layouts, paragraphs, remarks: remarksAbout(drawn.canvas, sheets, surface.location), drawn, isScan };
   }

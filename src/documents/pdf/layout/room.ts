@@ -27,6 +27,8 @@ interface Wall {
   kind: 'margin' | 'border' | 'neighbour';
 }
 
+const NEAREST_RULES = 200;
+
 export const encloses = (obstacle: Obstacle, block: Block): boolean =>
   !obstacle.block && contains(obstacle, { ...coreOf(block), left: block.left, right: block.right }, block.size * 0.3);
 
@@ -61,7 +63,11 @@ function widerThan(block: Block, near: readonly Obstacle[]): Box[] {
     .filter((other) => (other.block ? other.block.lines.length > 1 : heightOf(other) < 2))
     .map((other) => (other.block ? { ...outlineOf(other.block), block: other.block } : other))
     .filter((other) => sharedWidth(other, outline) > widthOf(outline) - size * 1.5 && sharedHeight(other, outline) < 0);
-  const rules = over.filter((other) => !other.block);
+  const byNearness = (a: Box, b: Box): number => sharedHeight(b, outline) - sharedHeight(a, outline);
+  const rules = over
+    .filter((other) => !other.block)
+    .sort(byNearness)
+    .slice(0, NEAREST_RULES);
   // A lone rule may be that of the footnotes. A table has one on either side.
   const isTableRule = (rule: Box): boolean =>
     rules.some(
@@ -71,9 +77,7 @@ function widerThan(block: Block, near: readonly Obstacle[]): Box[] {
         isNear(other.right, rule.right, 1),
     );
   const paragraphs = over.filter((other) => other.block && widthOf(other) > size * 12);
-  return [...paragraphs, ...rules.filter(isTableRule)].sort(
-    (a, b) => sharedHeight(b, outline) - sharedHeight(a, outline),
-  );
+  return [...paragraphs, ...rules.filter(isTableRule)].sort(byNearness);
 }
 
 function referenceFor(block: Block, near: readonly Obstacle[], free: Measure, isAlone: boolean): Measure | undefined {

@@ -32,7 +32,8 @@ const TEXT_SYMBOL = /^[©®™°№]/;
 
 /** A filled rectangle, with the number of glyphs that were drawn before it. */
 interface Cover extends Box {
-  after: Map<number, number>;
+  /** By quarter turns. */
+  after: number[];
 }
 
 const fromSheet = (degrees: number): Matrix => {
@@ -79,7 +80,7 @@ export class Canvas {
     if (hides && this.#glyphs.size > 0 && Math.min(widthOf(visible), heightOf(visible)) > 3)
       this.#covers.push({
         ...visible,
-        after: new Map(Array.from(this.#glyphs, ([angle, { length }]) => [angle, length])),
+        after: [0, 90, 180, 270].map((angle) => this.#glyphs.get(angle)?.length ?? 0),
       });
   }
 
@@ -160,7 +161,7 @@ export class Canvas {
     const frame = fromSheet(angle);
     const covers = new BoxIndex(
       transformBox(this.bounds, frame),
-      this.#covers.map((cover) => ({ ...transformBox(cover, frame), after: cover.after.get(angle) ?? 0 })),
+      this.#covers.map((cover) => ({ ...transformBox(cover, frame), after: cover.after[angle / 90] ?? 0 })),
     );
     return glyphs.filter((glyph, index) => {
       const [x, y] = [centerOf(glyph), middleOf(glyph)];

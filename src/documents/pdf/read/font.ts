@@ -25,7 +25,7 @@ const CODE_PATTERNS: [name: RegExp, code: RegExp][] = [
 
 function codePatternOf(file: PdfFile, font: PdfDict): RegExp {
   const cmap = file.get(font, 'Encoding');
-  const ranges = cmap instanceof PdfStream && /begincodespacerange([^]*?)end/.exec(file.textOf(cmap))?.[1];
+  const ranges = cmap instanceof PdfStream && /begincodespacerange([\s\da-f<>]{0,5000})/i.exec(file.textOf(cmap))?.[1];
   const patterns = Array.from(
     (ranges || '').matchAll(/<((?:[\da-f]{2}){1,4})>\s*<((?:[\da-f]{2}){1,4})>/gi),
     ([, low = '', high = '']) =>

@@ -17,6 +17,9 @@ export type Visit = (operator: string, operands: Operand[], start: number, end: 
 
 /** Enough for all the characters of a page, each with its kerning. */
 const MOST_OPERANDS = 150_000;
+/** More than all the characters of a page take, escaped. */
+const LONGEST_STRING = 1_000_000;
+const LONGEST_NAME = 1000;
 const SPACE = 1;
 const DELIMITER = 2;
 const CLASSES = new Uint8Array(256);
@@ -73,7 +76,7 @@ export function scanOperators(source: string, visit: Visit): void {
     if (kind !== DELIMITER || code === 47) {
       while (at < source.length && !CLASSES[source.charCodeAt(at)]) at++;
       const word = source.slice(code === 47 ? from + 1 : from, at);
-      if (code === 47) operands.push(word.includes('#') ? nameOf(word) : word);
+      if (code === 47) operands.push(word.includes('#') ? nameOf(word.slice(0, LONGEST_NAME)) : word);
       else if (code >= 43 && code <= 57) operands.push(Number.parseFloat(word) || 0);
       else if (outer.length > 0 && /^(?:true|false|null)$/.test(word)) operands.push(word);
       else {
@@ -85,7 +88,7 @@ export function scanOperators(source: string, visit: Visit): void {
       }
     } else if (code === 40) {
       const end = endOfString(source, from);
-      const text = source.slice(at, end);
+      const text = source.slice(at, Math.min(end, at + LONGEST_STRING));
       operands.push(new Bytes(text.includes('\\') ? unescape(text) : text));
       at = end + 1;
     } else if (code === 37) at = search(source, LINE_END, at);

@@ -55,8 +55,11 @@ function spell(object: PdfObject | undefined): string {
   return object && 'value' in object ? String(object.value) : '';
 }
 
-export const annotationsOf = (file: PdfFile, page: PdfDict): PdfDict[] =>
-  file.list(page.get('Annots')).flatMap((each) => file.asDict(each) ?? []);
+export function annotationsOf(file: PdfFile, page: PdfDict): PdfDict[] {
+  const listed = file.list(page.get('Annots'));
+  if (listed.length > LIMITS.pdfPageItems) throw tooLarge(file.name, `${LIMITS.pdfPageItems} annotations on one page`);
+  return listed.flatMap((each) => file.asDict(each) ?? []);
+}
 
 export class Reader {
   readonly file: PdfFile;
