@@ -28,6 +28,8 @@ export type Changes = ReadonlyMap<string, Uint8Array | Packed | null>;
 export interface Archive {
   /** In the archive's order. A folder's name ends in a slash. */
   names: string[];
+  /** Of all entries, unpacked. */
+  size: number;
   has(name: string): boolean;
   /** Unpacks one entry, each time anew. */
   read(name: string): Uint8Array;
@@ -210,12 +212,19 @@ function changed(entries: Map<string, Entry>, changes: Changes): Entry[] {
   return [...result.values()];
 }
 
+export function assertUnpacked(file: string, bytes: number): void {
+  if (bytes > LIMITS.documentUnpackedBytes)
+    throw tooLarge(file, `${megabytes(LIMITS.documentUnpackedBytes)} for an unpacked archive`, 'Split the file.');
+}
+
+export const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b;
+
 /** `file` names the archive in errors. */
 export function openArchive(bytes: Uint8Array, file: string): Archive {
   if (bytes.length === 0) throw damaged(file, 'empty');
   assertNotOle(bytes, file);
   const zip = bufferOf(bytes);
-  if (zip.toString('latin1', 0, 2) !== 'PK') throw notA(file, 'a zip archive, as a file of its type must be');
+  if (!isZip(zip)) throw notA(file, 'a zip archive, as a file of its type must be');
   let entries: Map<string, Entry>;
   try {
     entries = readDirectory(zip, file);
@@ -223,10 +232,11 @@ export function openArchive(bytes: Uint8Array, file: string): Archive {
     throw (error as Error).name === 'RangeError' ? damaged(file, 'truncated or damaged: entries are missing') : error;
   }
   // `unpack` holds each entry to its declared size, so this sum is a true bound.
-  if (entries.values().reduce((sum, { size }) => sum + size, 0) > LIMITS.documentUnpackedBytes)
-    throw tooLarge(file, `${megabytes(LIMITS.documentUnpackedBytes)} for an unpacked archive`, 'Split the file.');
+  const size = entries.values().reduce((sum, entry) => sum + entry.size, 0);
+  assertUnpacked(file, size);
   return {
     names: [...entries.keys()],
+    size,
     has: (name) => entries.has(name),
     read(name) {
       const entry = entries.get(name);

@@ -1,6 +1,7 @@
 import { Buffer } from 'node:buffer';
 import { McpToolError } from '../errors.ts';
-import { openArchive, type Packed, pack } from './archive.ts';
+import { LIMITS } from '../limits.ts';
+import { assertUnpacked, isZip, openArchive, type Packed, pack } from './archive.ts';
 import type { DocumentFormat, OpenDocument, Passage, Remark } from './document.ts';
 import { extensionOf, isUnsupportedDocument, reasonToPassOver } from './names.ts';
 import { tallyFor } from './tally.ts';
@@ -19,8 +20,15 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
     const archive = openArchive(bytes, options.name);
     const formatOf = (path: string): DocumentFormat | undefined =>
       formats.find(({ extensions }) => extensions.includes(extensionOf(path)));
-    const openEntry = async (name: string): Promise<OpenDocument> =>
-      (formatOf(name) as DocumentFormat).open(archive.read(name), { ...options, name, keepsAnchors: true }, room);
+    let unpacked = archive.size;
+    const openEntry = async (name: string, content = archive.read(name)): Promise<OpenDocument> =>
+      (formatOf(name) as DocumentFormat).open(content, { ...options, name, keepsAnchors: true }, room);
+    /** The archives inside count too, or a small file could take days. */
+    const openCounted = async (name: string): Promise<OpenDocument | undefined> => {
+      const content = archive.read(name);
+      if (isZip(content)) unpacked += openArchive(content, name).size;
+      return unpacked > LIMITS.documentUnpackedBytes ? undefined : openEntry(name, content);
+    };
     const passages: Passage[] = [];
     const remarks: Remark[] = [];
     const tally = tallyFor(options.name);
@@ -31,10 +39,11 @@ export const folderFormat = (formats: readonly DocumentFormat[]): DocumentFormat
         : isUnsupportedDocument(path) && 'Its type is not supported.';
       if (reason && !path.startsWith('__MACOSX/')) remarks.push({ location: path, reason });
       if (reason !== undefined) continue;
-      const document = await openEntry(path).catch((error: unknown) => {
+      const document = await openCounted(path).catch((error: unknown) => {
         if (!(error instanceof McpToolError)) throw error;
         remarks.unshift({ location: path, reason: error.message });
       });
+      assertUnpacked(options.name, unpacked);
       if (!document) continue;
       // A copy, since a slice would keep its whole file alive.
       for (const passage of document.passages) passages.push(tally(structuredClone(within(path, passage))));

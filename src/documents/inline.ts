@@ -1,5 +1,6 @@
 // A paragraph's markup as translators see it: `<g1>words</g1>` around words, and `<x2/>` for what has none. The
 // file's own codes never leave the format, so no translation can damage them.
+import { LIMITS, tooLarge } from '../limits.ts';
 import { splitAt } from '../message/pattern.ts';
 import type { Passage } from './document.ts';
 
@@ -16,17 +17,25 @@ export type Span<Code> = string | Mark<Code>;
 
 export const DOCUMENT_TOKEN = /<(\/?)([gx]\d+)\/?>/g;
 
+/** More would be past the limit of a paragraph's characters. Readers stop there, before memory runs out. */
+export const MOST_MARKS = LIMITS.messageCharacters / 4;
+
+export const tooManyMarks = (): Error =>
+  tooLarge('A paragraph', `${LIMITS.messageCharacters} characters for one paragraph`);
+
 /** Gives each mark its token's name. Text that only looks like a token gets one too, so that it stays text. */
 function number<Code>(spans: readonly Span<Code>[], names: Map<string, Span<Code>>): string {
   const name = (kind: string, span: Span<Code>): string => {
     const token = `${kind}${names.size + 1}`;
-    names.set(token, span);
+    if (names.set(token, span).size > MOST_MARKS) throw tooManyMarks();
     return token;
   };
   let result = '';
   let text = '';
   const flush = (): void => {
-    result += text.replace(DOCUMENT_TOKEN, (literal) => `<${name('x', literal)}/>`);
+    // A text that is too long is refused later, with its place.
+    const isTooLong = text.length > LIMITS.messageCharacters;
+    result += isTooLong ? text : text.replace(DOCUMENT_TOKEN, (literal) => `<${name('x', literal)}/>`);
     text = '';
   };
   for (const span of spans) {

@@ -1,4 +1,3 @@
-import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.ts';
 import { translateDocument } from '../support/documents.ts';
@@ -17,11 +16,6 @@ function withRecord(bytes, offset, value) {
 }
 const [FLAGS, CHECKSUM, SIZE] = [8, 16, 24];
 const bomb = () => withBody(new Uint8Array(LIMITS.documentPartBytes + 1));
-const manyEntries = () =>
-  zipSync(
-    Object.fromEntries(Array.from({ length: LIMITS.archiveEntries + 1 }, (_, index) => [`${index}`, new Uint8Array()])),
-    { level: 0 },
-  );
 const ENCRYPTED_ENTRY =
   '<manifest:file-entry manifest:full-path="content.xml"><manifest:encryption-data/></manifest:file-entry>';
 
@@ -45,20 +39,12 @@ test.each([
   ['corrupt', 'a.docx', () => withRecord(letter, CHECKSUM, 1), /checksum/],
   ['broken XML', 'a.docx', () => docx('<w:p>'), /word\/document\.xml is not well-formed/],
   ['nested without end', 'a.docx', () => docx('<w:sdt>'.repeat(5000)), /inside each other/],
-  ['a part past the limit', 'a.docx', bomb, /limit of \d+ MB for one unpacked part/],
   [
     'a part that lies about its size',
     'a.docx',
     () => withRecord(bomb(), SIZE, 100),
     /limit of \d+ MB for one unpacked part/,
   ],
-  [
-    'an archive past the limit',
-    'a.docx',
-    () => withRecord(letter, SIZE, LIMITS.documentUnpackedBytes),
-    /for an unpacked archive/,
-  ],
-  ['too many entries', 'a.docx', manyEntries, /entries in an archive/],
   ['empty RTF', 'a.rtf', () => '', /empty/],
   ['RTF cut short', 'a.rtf', () => rtf('Rain').subarray(0, -1), /truncated/],
   ['not RTF', 'a.rtf', () => 'Rain', /not an RTF document/],

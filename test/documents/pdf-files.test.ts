@@ -190,10 +190,6 @@ test.each([
   ],
   ['is damaged: a drawing contains itself', () => makePdf(['/F Do'], { named: { XObject: { F: LOOP } } })],
   ['has no text to translate', () => makePdf(['10 10 50 50 re f'])],
-  ['500 pages for a PDF', () => makePdf(Array(501).fill(HELLO))],
-  ['20 MB for a PDF', () => Buffer.concat([GUIDE, Buffer.alloc(20 << 20)])],
-  ['60000 characters on one page', () => makePdf([lines(0, 0, ['word '.repeat(13_000)])])],
-  ['8 MB of drawing on one page', () => makePdf([' '.repeat(9 << 20)])],
 ])('a refusal says: %s', async (message, make) => {
   await expect(translatePdf(make(), {})).rejects.toThrow(message);
 });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { loadPdf } from '../../src/documents/pdf/load.ts';
 import { drawOnto } from '../../src/documents/pdf/scan/render.ts';
 import { decodePicture, encodePicture, recognize } from '../../src/pictures/index.ts';
+import { translateInNode } from '../support/damaged-documents.ts';
 import { translateDocument } from '../support/documents.ts';
 import { lines, makePdf } from '../support/make-pdf.ts';
 import { objectsOf, translatePdf } from '../support/pdf.ts';
@@ -86,11 +87,25 @@ test("a cover's logo is left as the picture that it is", async () => {
   const { named, stream } = await scanOf(lines(150, 300, ['Garden rules'], 'B'));
   const source = makePdf(['q 200 0 0 300 99 99 cm /Scan Do Q', lines(40, 500, ['Some words'])], { named });
   const { bytes, sources, remarks } = await translatePdf(source, { 'Some words': 'Des mots' });
-  expect([sources, bytes.toString('latin1').includes(stream), remarks[0].location]).toEqual([
+  expect([sources, bytes.toString('latin1').includes(stream), remarks[0]]).toEqual([
     ['Some words'],
     true,
-    'page 1',
+    { location: 'page 1', reason: expect.stringMatching(/taken for a logo.*"Garden rules"/) },
   ]);
+});
+
+test('a small scan with a sentence in it is translated', async () => {
+  const { named } = await scanOf(lines(40, 300, ['Please close the gate when you leave.']));
+  const source = makePdf(['q 280 0 0 420 60 99 cm /Scan Do Q'], { named });
+  const { pages } = await translatePdf(source, { 'Please close the gate when you leave.': 'Fermez le portail.' });
+  expect(pages[0].text).toBe('Fermez le portail.');
+});
+
+test('scanned pages count as such although each has a stamp of real text', async () => {
+  const { page, named } = await scanOf(NOTICE, lines(40, 20, ['Scanned copy']));
+  await expect(translateInNode('a.pdf', await makePdf(Array(51).fill(page), { named }))).rejects.toThrow(
+    '50 scanned pages',
+  );
 });
 
 test('a scan in which nothing can be read is not handed back as a translation', async () => {

@@ -99,7 +99,7 @@ test.each([
   ['a.ass', '[Events]\nDialogue: 0,0:00:01.00,One\n', /a\.ass:2: .*3 of the 10 fields/],
   ['a.mdx', 'One\n\nTwo {three\n', /a\.mdx:3: .*never closed/],
   ['a.md', '---\ntitle: One\nnote: "two\n---\n', /a\.md:\d: The front matter is not valid YAML/],
-  ['a.json', `${'['.repeat(70)}"One two"${']'.repeat(70)}`, /Nested more than 64/],
+  ['a.json', `${'['.repeat(70)}"One two"${']'.repeat(70)}`, /Nesting is over the limit of 64/],
   ['a.md', 'word '.repeat(900_000), /limit of 4 MB/],
   ['a.csv', 'One two,Three four\n'.repeat(30_000), /limit of 50000 plain paragraphs/],
 ])('a bad %s is refused with the cause (%#)', async (name, source, message) => {

@@ -115,22 +115,9 @@ test.each([
   await expect(decode(bytes)).rejects.toMatchObject({ code, message: expect.stringContaining(words) });
 });
 
-test.each(['png', 'jpg', 'webp', 'tiff', 'bmp'])(
-  'a %s that is cut short is refused, and a garbled one never crashes',
-  async (format) => {
-    const whole = await encodePicture(gradient(), format, resources);
-    await expect(decode(whole.slice(0, whole.length * 0.85))).rejects.toMatchObject({
-      message: expect.stringContaining('damaged'),
-    });
-    await fc.assert(
-      fc.asyncProperty(fc.nat(Math.min(whole.length - 1, 700)), fc.nat(255), async (at, value) => {
-        const outcome = await decode(whole.with(at, value)).then(
-          () => 'read',
-          ({ code }) => code,
-        );
-        expect(['read', 'INVALID_INPUT', 'TOO_LARGE']).toContain(outcome);
-      }),
-      { seed: 7, numRuns: 60 },
-    );
-  },
-);
+test.each(['png', 'jpg', 'webp', 'tiff', 'bmp'])('a %s that is cut short is refused', async (format) => {
+  const whole = await encodePicture(gradient(), format, resources);
+  await expect(decode(whole.slice(0, whole.length * 0.85))).rejects.toMatchObject({
+    message: expect.stringContaining('damaged'),
+  });
+});

@@ -2,7 +2,6 @@
 import { PDF, PdfArray, PdfDict, PdfName, PdfNumber, PdfRef, PdfStream, PdfString } from '@libpdf/core';
 import { unzipSync } from 'fflate';
 import { buildDocument, openDocument } from '../../src/documents/open.ts';
-import { markWords } from './documents.ts';
 import { mutants, seeded } from './mutate.ts';
 import { zip } from './office-files.ts';
 import { resources } from './resources.ts';
@@ -21,7 +20,9 @@ export async function translateInNode(name, content, targetLang = 'de') {
   };
   const [bytes, options] = [Buffer.from(content), { name, sourceLang: 'en', targetLang, parts: PARTS }];
   const { passages } = await openDocument(bytes, options, room);
-  const translations = passages.map(({ source }) => (typeof source === 'string' ? markWords(source) : source));
+  const translations = passages.map(({ source }) =>
+    typeof source === 'string' ? source.replace(/(?<![\p{L}</{%])\p{L}/gu, 'ǂ$&') : source,
+  );
   return buildDocument(bytes, options, translations, room);
 }
 

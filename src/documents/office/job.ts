@@ -1,8 +1,8 @@
 // Each office format is one walk over a file. The first walk collects its passages, and the second is handed their
 // translations and writes. So nothing but the passages is in memory between the two.
 import { listSome } from '../../errors.ts';
-import { LIMITS, megabytes, tooLarge } from '../../limits.ts';
 import type { Message } from '../../message/message.ts';
+import { assertUnpacked } from '../archive.ts';
 import type { DocumentFormat, DocumentOptions, Parts, Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, type Span, toPassage } from '../inline.ts';
 import { tallyFor } from '../tally.ts';
@@ -22,6 +22,8 @@ const PART_NAMES: Record<keyof Parts, string> = {
   shapes: 'Text boxes, shapes and charts',
   sheetNames: 'Sheet names',
 };
+
+const MOST_LOCATIONS = 50_000;
 
 /** A slice of a string keeps the whole of it alive, and here the whole is a file. */
 export const detached = (text: string): string => structuredClone(text);
@@ -79,7 +81,8 @@ export class Job {
   }
 
   remark(location: string, reason: string): void {
-    this.#remarks.set(reason, (this.#remarks.get(reason) ?? new Set<string>()).add(location.replaceAll(', ', ' ')));
+    const locations = this.#remarks.get(reason) ?? new Set<string>();
+    if (locations.size < MOST_LOCATIONS) this.#remarks.set(reason, locations.add(location.replaceAll(', ', ' ')));
   }
 
   get remarks(): Remark[] {
@@ -88,8 +91,7 @@ export class Job {
 
   /** An archive bounds its own entries; this also bounds the archives inside it. A part may be read twice. */
   countUnpacked(bytes: number): void {
-    if ((this.#unpacked += bytes) > 2 * LIMITS.documentUnpackedBytes)
-      throw tooLarge(this.options.name, `${megabytes(LIMITS.documentUnpackedBytes)} for an unpacked archive`);
+    assertUnpacked(this.options.name, (this.#unpacked += bytes) / 2);
   }
 
   #collect(passage: Passage): void {

@@ -1,5 +1,6 @@
 // Turns a paragraph's pieces into one passage with as few marks as will do, and its translation into pieces again.
-import type { Mark, Span } from '../inline.ts';
+import { LIMITS } from '../../limits.ts';
+import { type Mark, type Span, tooManyMarks } from '../inline.ts';
 import type { Job, Place } from './job.ts';
 import {
   addPiece,
@@ -201,7 +202,13 @@ export function translateParagraph<Out>(job: Job, pieces: readonly Piece<Out>[],
   return translated ? writePieces(translated) : undefined;
 }
 
-/** For text with codes in it, such as `Chapter %1`. `codes` has one group, around all of a code. */
+/** Words and codes by turns. `codes` has one group, around all of a code. */
+export function splitCoded(text: string, codes: RegExp): string[] {
+  if (text.length > LIMITS.messageCharacters) throw tooManyMarks();
+  return text.split(codes);
+}
+
+/** For text with codes in it, such as `Chapter %1`. */
 export function translateCoded(
   job: Job,
   text: string,
@@ -210,8 +217,8 @@ export function translateCoded(
   describe: (code: string) => Omit<Thing<string>, 'content'>,
 ): string | undefined {
   const style: Style<string> = { key: '', traits: [], write: (words) => [words] };
-  const pieces = text
-    .split(codes)
-    .map((part, index): Piece<string> => (index % 2 ? { content: [part], ...describe(part) } : { text: part, style }));
+  const pieces = splitCoded(text, codes).map(
+    (part, index): Piece<string> => (index % 2 ? { content: [part], ...describe(part) } : { text: part, style }),
+  );
   return translateParagraph(job, pieces, place)?.join('');
 }

@@ -89,7 +89,7 @@ export function tidy<Out>(pieces: readonly Piece<Out>[]): Piece<Out>[] {
       const wrap = (content: Out[]): Out[] => [...start.content, ...content, ...piece.content];
       const inner = result.splice(at).slice(1);
       // An editor's note of where the cursor was is such a range, and can stand in the middle of a word.
-      if (inner.length === 0 && isWords(result.at(-1)) && /\p{L}$/u.test(plainText(result.slice(-1)))) {
+      if (inner.length === 0 && isWords(result.at(-1)) && /\p{L}$/u.test(plainText(result.slice(-1)).slice(-2))) {
         const before = opened.at(-1)?.at ?? -1;
         result.splice(before + 1, 0, { content: wrap([]), note: start.note });
       } else add({ pieces: inner, note: start.note, wrap, ends: [start, piece] });

@@ -49,11 +49,14 @@ const weightOf = (pieces: readonly Piece[]): number =>
   pieces.reduce((sum, piece) => sum + (isWords(piece) ? 1 : 3 + weightOf(piece.inner?.pieces ?? [])), 0);
 
 /** Hides what `pattern` finds from the translator. Its note is the text itself. */
-const protect = (spans: readonly Inline[], pattern: RegExp): Inline[] =>
+const protect = (spans: readonly Inline[], pattern: RegExp, count: () => void): Inline[] =>
   spans.flatMap((span): Inline[] => {
     if (typeof span !== 'string')
-      return [span.children ? { ...span, children: protect(span.children, pattern) } : span];
-    return splitAt(span, pattern, ([note]) => ({ note, code: { start: 0, end: 0, note, kind: LITERAL } }));
+      return [span.children ? { ...span, children: protect(span.children, pattern, count) } : span];
+    return splitAt(span, pattern, ([note]) => {
+      count();
+      return { note, code: { start: 0, end: 0, note, kind: LITERAL } };
+    });
   });
 
 /** Gives protected text back, and joins it to its neighbours, since escaping depends on them. */
@@ -120,7 +123,7 @@ export class Draft {
   }
 
   #offer(spans: Inline[], location: string, hidden: RegExp): Translated<Inline[]> | undefined {
-    const shown = protect(spans, hidden);
+    const shown = protect(spans, hidden, () => this.weigh(1));
     if (!hasWords(shown) || (shown.length === 1 && typeof shown[0] === 'string' && PATH.test(shown[0])))
       return undefined;
     const passage = toPassage(shown, location);

@@ -96,7 +96,8 @@ function findParts(
 ): Map<string, TextReader> {
   const parts = new Map<string, TextReader>();
   const packages = elementsOf(archive, 'META-INF/container.xml', book)('rootfile').map((fields) => fields('full-path'));
-  for (const path of packages.filter((each) => !each.endsWith('.pdf'))) {
+  const styles = new Set<string>();
+  for (const path of new Set(packages.filter((each) => !each.endsWith('.pdf')))) {
     parts.set(path, METADATA);
     const elements = elementsOf(archive, path, book);
     const order = new Map(elements('itemref').map((fields, index) => [fields('idref'), index]));
@@ -113,7 +114,8 @@ function findParts(
       } else if (reader) parts.set(location, reader);
       else if (type.includes('smil')) remark('The narration stays in the source language.');
       else if (order.has(item('id'))) remark(`A page of the type ${type} is not translated.`);
-      else if (type === 'text/css') remark(styleRemark(new TextDecoder().decode(archive.read(location)), targetLang));
+      else if (type === 'text/css' && styles.size < styles.add(location).size)
+        remark(styleRemark(new TextDecoder().decode(archive.read(location)), targetLang));
     }
   }
   if (parts.size === 0) throw new McpInputError(`${book} is damaged: its container names no package document.`);

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { FormatError } from '../../formats/format.ts';
+import { FormatError, tooDeep } from '../../formats/format.ts';
 import { unicodeEscape } from '../../formats/shared/splices.ts';
 import { LIMITS } from '../../limits.ts';
 import type { DocumentOptions } from '../document.ts';
@@ -16,7 +16,7 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
     isAscii ? JSON.stringify(value).replace(/[^\0-\x7f]/g, unicodeEscape) : JSON.stringify(value);
   let depth = 0;
   const begin = (offset: number): void => {
-    if (++depth > LIMITS.nesting) throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, offset);
+    if (++depth > LIMITS.nesting) throw tooDeep(offset);
   };
   const end = (): void => {
     depth--;
@@ -36,7 +36,7 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
         const setting = path.length === 1 && languageSetting(name, value, targetLang);
         const locate = (): string =>
           path
-            .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
+            .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step.slice(0, 100)}`))
             .join('')
             .replace(/^\./, '') || 'the value';
         if (setting) draft.edit(range, () => write(setting));

@@ -1,6 +1,6 @@
 // A paragraph as it lies in the file: its words and its markup, each with its place.
 import type { Span as Range } from '../../formats/shared/splices.ts';
-import type { Mark, Span } from '../inline.ts';
+import { type Mark, MOST_MARKS, type Span, tooManyMarks } from '../inline.ts';
 
 export type { Range };
 
@@ -46,6 +46,8 @@ export function trimRange(text: string, { start, end }: Range): Range {
 
 /** Adds running text, with its outer white space as pieces of their own, so that it can stay as it is. */
 export function pushWords(pieces: Piece[], text: string, range: Range, decode = (raw: string) => raw): void {
+  // Each mark may have a closing code, and words and spaces beside both.
+  if (pieces.length > 6 * MOST_MARKS) throw tooManyMarks();
   const { start, end } = trimRange(text, range);
   if (range.start < start) pieces.push({ start: range.start, end: start, text: ' ' });
   if (start < end) pieces.push({ start, end, text: decode(collapseSpace(text.slice(start, end))) });
@@ -54,13 +56,16 @@ export function pushWords(pieces: Piece[], text: string, range: Range, decode = 
 
 export function toSpans(pieces: readonly Piece[]): Inline[] {
   const spans: Inline[] = [];
+  let before = '';
   for (const piece of pieces) {
     const last = spans.at(-1);
     if (!isWords(piece)) {
       const { note, inner } = piece;
       spans.push(inner ? { code: piece, note, children: toSpans(inner.pieces) } : { code: piece, note });
     } else if (typeof last !== 'string') spans.push(piece.text);
-    else if (piece.text !== ' ' || !last.endsWith(' ')) spans[spans.length - 1] = last + piece.text;
+    else if (piece.text !== ' ' || !before.endsWith(' ')) spans[spans.length - 1] = last + piece.text;
+    // Asking the joined text would copy it each time.
+    before = isWords(piece) ? piece.text || before : '';
   }
   return spans;
 }

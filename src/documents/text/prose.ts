@@ -30,6 +30,7 @@ const CHOICE_NAME = /(?:^| )(?:type|kind|status|state|role|mode|level|format|met
 
 const spell = (name: string): string =>
   name
+    .slice(-100)
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
     .toLowerCase()
     .replace(/[^\p{L}]+/gu, ' ')
@@ -55,9 +56,12 @@ const WORD = /^[("'“‘¿¡]*[\p{L}\p{M}]+(?:[-'’/][\p{L}\p{M}]+)*[)"'”’
 const isDate = (text: string): boolean =>
   text.length < 40 && /\d/.test(text) && !/\p{L}/u.test(text.replace(DATE_WORDS, '')) && /\d\D+\d|-|\d{4}/.test(text);
 
+const SAMPLED = 10_000;
+
 /** `word` is a lone word that may as well be a name in a program: "draft", "OK". */
 export function classify(value: string): 'prose' | 'word' | 'data' {
-  const text = value.trim();
+  // Its two ends tell as much as all of it, on which these patterns could run out of stack.
+  const text = (value.length > 2 * SAMPLED ? value.slice(0, SAMPLED) + value.slice(-SAMPLED) : value).trim();
   if (!/\p{L}/u.test(text) || NO_VALUE.test(text) || QUANTITY.test(text) || isDate(text)) return 'data';
   if (/^(?:\{\s*"|\[\s*[{"])[^]*[}\]]$/.test(text)) return 'data';
   if (PROGRAM.test(text)) return 'data';

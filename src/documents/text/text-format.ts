@@ -97,7 +97,7 @@ export function openText(bytes: Uint8Array, options: DocumentOptions, reader: Te
     passages,
     remarks,
     build(translations) {
-      const splices = draft.splices(translations);
+      const splices = located(name, text, () => draft.splices(translations));
       if (splices.length === 0) return { chunks: [bytes], remarks: [] };
       const output = applySplices(file.text, isNormalized ? withLineEnds(file.text, splices) : splices);
       return { chunks: [encode(file, output, reader)], remarks: [] };

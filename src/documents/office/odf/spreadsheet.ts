@@ -2,7 +2,7 @@
 import type { Job } from '../job.ts';
 import type { ZippedParts } from '../parts.ts';
 import { quoteSheet, renameSheets, unquoteSheet } from '../sheets/names.ts';
-import { ReliedOn } from '../sheets/relied-on.ts';
+import { LONGEST_FORMULA, ReliedOn } from '../sheets/relied-on.ts';
 import { attribute, changeAttribute, changeText, type Element, isInside, setAttribute } from '../xml/element.ts';
 import { type Editor, forEach } from '../xml/stream.ts';
 
@@ -54,10 +54,12 @@ function referencesEditor(renamed: ReadonlyMap<string, string>): Editor {
   if (renamed.size === 0) return {};
   const rename = (name: string): string | undefined => renamed.get(name.toLowerCase());
   const renameIn = (text: string): string =>
-    text.replace(SHEET_REFERENCE, (whole, sheet?: string) => {
-      const name = sheet && rename(unquoteSheet(sheet));
-      return name ? quoteSheet(name) : whole;
-    });
+    text.length > LONGEST_FORMULA
+      ? text
+      : text.replace(SHEET_REFERENCE, (whole, sheet?: string) => {
+          const name = sheet && rename(unquoteSheet(sheet));
+          return name ? quoteSheet(name) : whole;
+        });
   const renameReferences = (element: Element): void => {
     for (const [written, value] of Object.entries(element.attributes)) {
       const name = element.scope.usualName(written);

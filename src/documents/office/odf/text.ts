@@ -1,4 +1,5 @@
 // Reads the content of an ODF paragraph as pieces.
+import { tooManyMarks } from '../../inline.ts';
 import type { Piece, Style, Thing } from '../pieces.ts';
 import {
   attribute,
@@ -33,6 +34,7 @@ const RANGE_IDS = ['text:name', 'text:change-id', 'text:id', 'office:name'];
 const RANGE_EDGE = /^(?:\w+:(.+)-(start|end)|office:(annotation))$/;
 /** More would only be a way to make a small file large. */
 const MOST_SPACES = 1000;
+const MOST_COPIES = 200_000;
 
 function describeThing(element: Element): Omit<Thing<Node>, 'content'> {
   const { name } = element;
@@ -68,6 +70,8 @@ export class TextReader {
   /** Outside a text document a link is a field, and holds nothing but text. */
   readonly #hasPlainLinks: boolean;
   #dropsSpace = true;
+  /** Its spaces, and the spans that are written around each of its parts. */
+  #copies = 0;
 
   constructor(paragraph: Element, looks: ReadonlyMap<string, Looks>, hasPlainLinks: boolean) {
     this.#paragraph = paragraph;
@@ -79,6 +83,7 @@ export class TextReader {
   read(container: Element = this.#paragraph, spans: Element[] = []): Piece<Node>[] {
     const style = this.#styleOf(spans);
     return container.children.flatMap((node): Piece<Node> | Piece<Node>[] => {
+      if ((this.#copies += spans.length) > MOST_COPIES) throw tooManyMarks();
       if (!isElement(node)) return { text: this.#collapse(node.text), style };
       if (node.name === 'text:soft-page-break') return [];
       if (node.name === 'text:span') return this.read(node, [...spans, node]);
@@ -93,7 +98,9 @@ export class TextReader {
         };
       this.#dropsSpace = false;
       if (node.name !== 'text:s') return { content: inSpans(spans, [node]), ...describeThing(node) };
-      return { text: ' '.repeat(Math.min(Math.max(Number(attribute(node, 'text:c')) || 1, 1), MOST_SPACES)), style };
+      const text = ' '.repeat(Math.min(Math.max(Number(attribute(node, 'text:c')) || 1, 1), MOST_SPACES));
+      this.#copies += text.length;
+      return { text, style };
     });
   }
 

@@ -13,6 +13,7 @@ import {
   ensureChild,
   fingerprint,
   type Node,
+  removeChildren,
   setAttribute,
   setAttributes,
   textNode,
@@ -43,7 +44,7 @@ function styleOf(job: Job, run: Element): Style<Node> {
   const source = child(run, 'a:rPr') ?? create(run, 'a:rPr');
   const properties = (): Element => {
     const copy = setAttributes(clone(source), { lang: job.language.tag, altLang: undefined, err: undefined });
-    copy.children = copy.children.filter((node) => node !== child(copy, 'a:rtl'));
+    removeChildren(copy, 'a:rtl');
     return copy;
   };
   return {

@@ -35,15 +35,12 @@ export class Cells {
     if (name === undefined) return undefined;
     if (!this.#columns.has(name)) {
       const wanted = reliedOn.keeps(name, place) ? undefined : this.#job.translateText(name, place);
-      const others =
-        (wanted &&
-          tablesOf
-            .get(name)
-            ?.flat()
-            .filter((other) => other !== name)) ||
-        [];
-      const taken = new Set(others.map((other) => (this.#columns.get(other) ?? other).toLowerCase()));
-      this.#columns.set(name, wanted?.trim() ? uniqueName(wanted, FIELD_NAME_LENGTH, (each) => taken.has(each)) : name);
+      const tables = [...(tablesOf.get(name) ?? [])];
+      for (const table of tables) table.delete(name.toLowerCase());
+      const isTaken = (each: string): boolean => tables.some((table) => table.has(each));
+      const chosen = wanted?.trim() ? uniqueName(wanted, FIELD_NAME_LENGTH, isTaken) : name;
+      for (const table of tables) table.add(chosen.toLowerCase());
+      this.#columns.set(name, chosen);
     }
     const renamed = this.#columns.get(name);
     return renamed === name ? undefined : renamed;

@@ -26,8 +26,8 @@ export interface Survey {
   reliedOn: ReliedOn;
   /** The first cell that shows each shared string. */
   firstUse: (string | undefined)[];
-  /** For each column's name, the columns of every table that has it. */
-  tablesOf: Map<string, string[][]>;
+  /** For each column's name, every table that has it, as its columns' names in lower case. */
+  tablesOf: Map<string, Set<Set<string>>>;
   hasTextResults: boolean;
 }
 
@@ -57,11 +57,10 @@ function scanSheet(file: Package, survey: Survey, { part, name }: Sheet): void {
   };
   file.scan(part, formulaScanner(survey, name), { trees: { 'x:v': noteUse } });
   for (const table of file.linksOf(part).filter(({ type }) => type === 'table')) {
-    const columns: string[] = [];
+    const columns = new Set<string>();
     const addColumn = (column: Element): void => {
       const heading = unescapeText(attribute(column, 'name') ?? '');
-      columns.push(heading);
-      survey.tablesOf.set(heading, [...(survey.tablesOf.get(heading) ?? []), columns]);
+      survey.tablesOf.set(heading, (survey.tablesOf.get(heading) ?? new Set()).add(columns.add(heading.toLowerCase())));
     };
     file.scan(table.part, formulaScanner(survey, name), { tags: { 'x:tableColumn': addColumn } });
   }
@@ -96,11 +95,13 @@ export function surveyWorkbook(file: Package): Survey {
     hasTextResults: false,
   };
   const links = file.linksOf(file.main);
+  const unlisted = new Map(links.map((link) => [link.id, link]));
   file.scan(file.main, isWorkbook, formulaScanner(survey, 'defined names'), {
     tags: {
       'x:sheet': (sheet) => {
-        const link = links.find(({ id }) => id === attribute(sheet, 'r:id'));
-        if (link) survey.sheets.push({ ...link, name: unescapeText(attribute(sheet, 'name') ?? '') });
+        const link = unlisted.get(attribute(sheet, 'r:id') ?? '');
+        if (link && unlisted.delete(link.id))
+          survey.sheets.push({ ...link, name: unescapeText(attribute(sheet, 'name') ?? '') });
       },
       'x:definedName': (name) => survey.reliedOn.addName(attribute(name, 'name') ?? ''),
     },

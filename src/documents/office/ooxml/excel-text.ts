@@ -1,6 +1,6 @@
 // The kinds of text that a workbook has: rich strings, threaded comments, and page headers.
 import type { Job, Place } from '../job.ts';
-import { translateParagraph } from '../paragraph.ts';
+import { splitCoded, translateParagraph } from '../paragraph.ts';
 import type { Piece, Style, Words } from '../pieces.ts';
 import {
   attribute,
@@ -25,9 +25,11 @@ const TRAITS = new Map([
   ['x:strike', 'strikethrough'],
 ]);
 
-/** Excel writes a character that XML cannot hold as `_x000D_`. */
+/** Excel writes a character that XML cannot hold as `_x000D_`. No cell holds a million characters. */
 export const unescapeText = (text: string): string =>
-  text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  text.length > 1e6
+    ? text
+    : text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
 const escapeCharacter = (character: string): string =>
   `_x${character.charCodeAt(0).toString(16).padStart(4, '0').toUpperCase()}_`;
@@ -89,9 +91,10 @@ export function translateThreadedComment(job: Job, comment: Element, place: Plac
   const pieces: Piece<Out>[] = [];
   let done = 0;
   for (const mention of elementsOf(child(comment, 'tc:mentions')).sort((a, b) => startOf(a) - startOf(b))) {
-    pieces.push({ text: source.slice(done, startOf(mention)), style });
-    done = startOf(mention) + Number(attribute(mention, 'length'));
-    pieces.push({ content: [{ text: source.slice(startOf(mention), done), mention }], note: 'mention', role: 'word' });
+    const start = Math.max(done, startOf(mention) || 0);
+    pieces.push({ text: source.slice(done, start), style });
+    done = start + Math.max(0, Number(attribute(mention, 'length')) || 0);
+    pieces.push({ content: [{ text: source.slice(start, done), mention }], note: 'mention', role: 'word' });
   }
   const content = translateParagraph(job, [...pieces, { text: source.slice(done), style }], place);
   if (!content) return;
@@ -110,7 +113,7 @@ const AMPERSAND = '\uffff';
 function translateHeaderSection(job: Job, section: string, place: Place): string {
   const codes: string[] = [];
   const style: Style<string> = { key: '', traits: [], write: (text) => [text.replaceAll('&', '&&')] };
-  const pieces = section.split(HEADER_CODE).map((part, index): Piece<string> => {
+  const pieces = splitCoded(section, HEADER_CODE).map((part, index): Piece<string> => {
     if (index % 2 === 0) return { text: part.replaceAll(AMPERSAND, '&'), style };
     const isField = /^&[PNDTFAZ]/.test(part);
     return { content: [part], note: isField ? 'field' : 'formatting', role: isField ? 'word' : 'edge' };
@@ -123,9 +126,7 @@ function translateHeaderSection(job: Job, section: string, place: Place): string
 }
 
 export function translateHeader(job: Job, header: string, place: Place): string {
-  const translated = header
-    .replaceAll('&&', AMPERSAND)
-    .split(/(&[LCR])/)
+  const translated = splitCoded(header.replaceAll('&&', AMPERSAND), /(&[LCR])/)
     .map((part, index) => (index % 2 ? part : translateHeaderSection(job, part, place)))
     .join('');
   if (translated.length <= Math.max(HEADER_LENGTH, header.length)) return translated;

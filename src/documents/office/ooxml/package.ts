@@ -27,6 +27,8 @@ const LEFT_ALONE = new Map([
   ['origin', SIGNATURE],
 ]);
 
+let byNumber: Intl.Collator | undefined;
+
 export class Package extends ZippedParts {
   readonly main: string;
   /** Part names are compared without regard to case or percent escapes. */
@@ -63,7 +65,8 @@ export class Package extends ZippedParts {
         },
       },
     });
-    return links.sort((a, b) => a.part.localeCompare(b.part, 'en', { numeric: true }));
+    const collator = (byNumber ??= new Intl.Collator('en', { numeric: true }));
+    return links.sort((a, b) => collator.compare(a.part, b.part));
   }
 
   /** Hands each linked part to its handler, once, and remarks on those that hold text out of reach. */

@@ -67,9 +67,11 @@ const isComplex = (properties: Element): boolean => isOn(child(properties, 'w:rt
 export function looksOf(properties: Element | undefined): { key: string; traits: string[] } {
   const keys = new Set<string>();
   const traits = new Set<string>();
+  const twins = properties && isComplex(properties) ? TWINS.filter(([simple]) => !child(properties, simple)) : [];
   for (const element of elementsOf(properties)) {
-    const twin = TWINS.find(([, complex]) => complex === element.name)?.[0];
-    if (twin && (!properties || !isComplex(properties) || child(properties, twin))) continue;
+    const pair = TWINS.find(([, complex]) => complex === element.name);
+    if (pair && !twins.includes(pair)) continue;
+    const twin = pair?.[0];
     const name = twin ?? element.name;
     const value = valueOf(element);
     if (INVISIBLE.test(name) || (name === 'w:spacing' && Math.abs(Number(value)) < VISIBLE_SPACING)) continue;
@@ -83,8 +85,8 @@ export function looksOf(properties: Element | undefined): { key: string; traits:
 
 function putRunProperty(properties: Element, added: Element): void {
   // Newer Words add properties of other namespaces, which come after all of these.
-  const extensions = elementsOf(properties).flatMap(({ name }) => (name.startsWith('w:') ? [] : name));
-  putChild(properties, added, [...RUN_ORDER.slice(RUN_ORDER.indexOf(added.name) + 1), ...extensions]);
+  const extension = elementsOf(properties).find(({ name }) => !name.startsWith('w:'))?.name ?? '';
+  putChild(properties, added, [...RUN_ORDER.slice(RUN_ORDER.indexOf(added.name) + 1), extension]);
 }
 
 /** A style that was made for other scripts may say nothing of how complex ones look. */

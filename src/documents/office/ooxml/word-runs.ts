@@ -1,4 +1,6 @@
 // Reads the content of a Word paragraph as pieces.
+import { LIMITS, tooLarge } from '../../../limits.ts';
+import { tooManyMarks } from '../../inline.ts';
 import { describeField, remarkOnField } from '../fields.ts';
 import type { Job, Place } from '../job.ts';
 import { byDirection } from '../language.ts';
@@ -15,6 +17,7 @@ import {
   setAttribute,
   textNode,
   textOf,
+  toXml,
 } from '../xml/element.ts';
 import { looksOf, runProperties } from './word-format.ts';
 
@@ -57,6 +60,8 @@ const THINGS = new Map<string, Omit<Thing<Node>, 'content'>>([
 /** Word makes these again, and they would be wrong for other words. */
 const DROPPED = new Set(['w:proofErr', 'w:lastRenderedPageBreak', 'w:softHyphen', 'w:rPr']);
 const RANGE_EDGE = /^w:(\w+?)(?:Range)?(Start|End)$/;
+const FEW_PARTS = 4;
+const MOST_COPIED = 2_000_000;
 const isProperties = ({ name }: Element): boolean => name.endsWith('Pr');
 
 /** Word drops outer white space unless it is told to keep it. */
@@ -99,6 +104,9 @@ export class RunReader {
   #readRun(run: Element, pieces: Piece<Node>[], fields: OpenField[]): void {
     const properties = child(run, 'w:rPr');
     let style: Style<Node> | undefined;
+    // Each of its parts may be written with a copy of them.
+    if (properties && run.children.length > FEW_PARTS && toXml(properties).length * run.children.length > MOST_COPIED)
+      throw tooManyMarks();
     for (const element of elementsOf(run)) {
       const { name } = element;
       if (DROPPED.has(name)) continue;
@@ -107,7 +115,7 @@ export class RunReader {
         pieces.push({ text, style: (style ??= this.#styleOf(run)) });
       } else if (name === 'w:ruby') {
         // A reading aid is of no use once the characters that it explains are gone.
-        pieces.push(...this.read(child(element, 'w:rubyBase')));
+        for (const piece of this.read(child(element, 'w:rubyBase'))) pieces.push(piece);
       } else {
         const content = [copyWith(run, properties ? [properties, element] : [element])];
         pieces.push({ content, ...(THINGS.get(name) ?? { note: 'picture or object' }) });
@@ -120,6 +128,8 @@ export class RunReader {
     const type = attribute(element, 'w:fldCharType');
     const field = fields.at(-1);
     if (type === 'begin') fields.push({ start: pieces.length - 1, instruction: '' });
+    if (fields.length > LIMITS.nesting)
+      throw tooLarge(this.#place.location, `${LIMITS.nesting} fields inside each other`);
     if (!field) return;
     if (element.name.endsWith('nstrText')) field.instruction += textOf(element);
     if (type === 'separate') field.result = pieces.length;

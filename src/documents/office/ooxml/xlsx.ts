@@ -4,6 +4,7 @@ import { McpInputError } from '../../../errors.ts';
 import { escapeXml } from '../../../formats/shared/xml-tree.ts';
 import type { Job, Place, Walk } from '../job.ts';
 import { renameSheets, shortened } from '../sheets/names.ts';
+import { LONGEST_FORMULA } from '../sheets/relied-on.ts';
 import { EMBEDDED, translateAttributes } from '../text-rules.ts';
 import {
   attribute,
@@ -35,7 +36,7 @@ import { type Handlers, isTrue, Package } from './package.ts';
 const HEADERS = ['odd', 'even', 'first'].flatMap((pages) => [`x:${pages}Header`, `x:${pages}Footer`]);
 const MESSAGE_LENGTHS = { promptTitle: 32, prompt: 255, errorTitle: 32, error: 255 };
 /** A form control, such as a button, that has a caption. */
-const CAPTION = /<font\b[^>]*>[^<]*\p{L}/u;
+const CAPTION = /<font\b[^<>]*>[^<]*\p{L}/u;
 
 /** A cell's left and right are the screen's, whichever way its sheet runs. */
 const mirror: Rule = (alignment) => {
@@ -110,7 +111,7 @@ class Workbook {
   }
 
   #formula(formula: string, place: Place): string {
-    if (!this.#job.isBuilding || !/[![]/.test(formula)) return formula;
+    if (!this.#job.isBuilding || formula.length > LONGEST_FORMULA || !/[![]/.test(formula)) return formula;
     return renameInFormula(formula, {
       sheets: this.#sheetNames,
       column: (name) => this.#cells.columnName(name, place),

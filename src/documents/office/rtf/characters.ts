@@ -1,6 +1,10 @@
 import { Buffer } from 'node:buffer';
+import { LIMITS } from '../../../limits.ts';
 import { decodeLegacy } from '../../../message/charsets.ts';
+import { tooManyMarks } from '../../inline.ts';
 import { type Token, tokenAt } from './tokens.ts';
+
+const LONGEST_BYTES = 4 * LIMITS.messageCharacters;
 
 const SPECIALS = new Map([
   ['~', '\u00a0'],
@@ -23,13 +27,14 @@ const SPECIALS = new Map([
 ]);
 
 /** Steps over the characters that stand in for a `\u` with readers that do not know it. */
-function afterFallbacks(rtf: Buffer, start: number, count: number): number {
+function afterFallbacks(rtf: Buffer, start: number, fallbacks: number): number {
   let at = start;
-  for (let left = count; left > 0; ) {
+  for (let left = fallbacks; left > 0; ) {
     const { kind, end } = tokenAt(rtf, at);
     if (kind === 'open' || kind === 'close' || end > rtf.length) break;
-    at = kind === 'text' ? at + 1 : end;
-    if (kind !== 'blank') left--;
+    const count = kind === 'text' ? Math.min(left, end - at) : Number(kind !== 'blank');
+    at = kind === 'text' ? at + count : end;
+    left -= count;
   }
   return at;
 }
@@ -51,6 +56,7 @@ export function readCharacters(
   for (; token.kind === 'text' || token.kind === 'byte' || token.kind === 'blank'; token = tokenAt(rtf, token.end)) {
     if (token.kind === 'text') bytes += rtf.toString('latin1', token.start, token.end);
     else if (token.kind === 'byte') bytes += String.fromCharCode(token.value ?? 0);
+    if (bytes.length > LONGEST_BYTES) throw tooManyMarks();
     if (token.end >= rtf.length) break;
   }
   return { text: /[^ -~]/.test(bytes) ? decodeLegacy(Buffer.from(bytes, 'latin1'), charset) : bytes, end: token.start };

@@ -3,6 +3,7 @@ import { isKnownCharset } from '../../../message/charsets.ts';
 import { groupsIn, type Range, tokenAt, tokensIn } from './tokens.ts';
 
 const SYMBOL_CHARSET = 2;
+const MOST_TOKENS = 200_000;
 /** Windows' code page for each `\fcharset`. */
 const CODE_PAGES = new Map([
   [0, 1252],
@@ -51,7 +52,7 @@ export class CodePages {
     }
     const table = groupsIn(rtf, body).find(({ word }) => word === 'fonttbl');
     let font: number | undefined;
-    for (const { word, value } of table ? tokensIn(rtf, table) : []) {
+    for (const { word, value } of table ? tokensIn(rtf, table).take(MOST_TOKENS) : []) {
       if (word === 'f') font = value;
       else if (word === 'fcharset' && value === SYMBOL_CHARSET) this.#symbolFonts.add(font);
       else if (word === 'fcharset') this.#ofFonts.set(font, charsetOf(CODE_PAGES.get(value ?? 0)));

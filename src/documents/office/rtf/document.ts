@@ -8,7 +8,7 @@ import { readCharacters } from './characters.ts';
 import { CodePages } from './code-pages.ts';
 import { applyWord, escapeText, Formatter, type Formatting, type Out, PLAIN } from './formatting.ts';
 import { type Edit, type RtfFile, Story, withEdits } from './story.ts';
-import { asciiIn, type Group, groupAt, groupsIn, type Range, tokenAt } from './tokens.ts';
+import { allOf, asciiIn, assertFew, type Group, groupAt, groupsIn, type Range, tokenAt } from './tokens.ts';
 
 const THINGS = new Map<string, Omit<Thing<Out>, 'content'>>([
   ['footnote', { note: 'footnote' }],
@@ -62,7 +62,7 @@ class RtfDocument implements RtfFile {
 
   #editsIn({ word, content }: Group, formatting: Formatting, place: Place): Edit[] {
     const story = storyPlace(word, place);
-    if (story) return [{ ...content, content: [...new Story(this, story).translate(content, formatting)] }];
+    if (story) return [{ ...content, content: allOf(new Story(this, story).translate(content, formatting)) }];
     if (PROPERTIES.test(word)) return this.#translatePlain(content, formatting, { location: 'document properties' });
     if (word === 'object') this.job.remark(place.location, EMBEDDED);
     if (word === 'xe' || word === 'tc') this.job.remark(place.location, INDEX_ENTRIES);
@@ -76,14 +76,14 @@ class RtfDocument implements RtfFile {
     }
     if (!CONTAINERS.test(word)) return [];
     // The first half of a `\upr` repeats the second without Unicode.
-    const groups = [...groupsIn(this.rtf, content)].slice(word === 'upr' ? 1 : 0);
+    const groups = allOf(groupsIn(this.rtf, content)).slice(word === 'upr' ? 1 : 0);
     return groups.flatMap((inner) => this.#editsIn(inner, formatting, place));
   }
 
   /** For text that can have no formatting. */
   #translatePlain(range: Range, initial: Formatting, place: Place): Edit[] {
     let [text, formatting] = ['', initial];
-    for (let at = range.start; at < range.end; ) {
+    for (let at = range.start, count = 0; at < range.end; assertFew(++count)) {
       const token = tokenAt(this.rtf, at);
       const isBrace = token.kind === 'open' || token.kind === 'close';
       const read = isBrace

@@ -10,7 +10,9 @@ import type { CodePages } from './code-pages.ts';
 import { Direction } from './direction.ts';
 import { applyWord, type Formatter, type Formatting, type Out } from './formatting.ts';
 import {
+  allOf,
   asciiIn,
+  assertFew,
   describeGroup,
   type Group,
   groupAt,
@@ -70,11 +72,11 @@ class Draft {
 
   add(range: Range, piece: Piece<Out>, content: Out[] = [range]): void {
     addPiece(this.pieces, piece);
-    this.edits.push({ start: range.start, end: range.end, content, isInline: true });
+    assertFew(this.edits.push({ start: range.start, end: range.end, content, isInline: true }));
   }
 
   replace({ start, end }: Range, content: Out[]): void {
-    this.edits.push({ start, end, content, isInline: false });
+    assertFew(this.edits.push({ start, end, content, isInline: false }));
   }
 }
 
@@ -206,11 +208,11 @@ export class Story {
   /** A field whose result has paragraphs, such as a table of contents, is read as running text instead. */
   #readField(field: Group, formatting: Formatting, draft: Draft): number | undefined {
     const { rtf, job, formatter } = this.#file;
-    const parts = [...groupsIn(rtf, field.content)];
+    const parts = allOf(groupsIn(rtf, field.content));
     const [instruction, result] = ['fldinst', 'fldrslt'].map((name) => parts.find(({ word }) => word === name));
     if (result && this.#hasParagraphs(result.content)) return undefined;
     const { note, showsProse } = describeField(instruction ? asciiIn(rtf, instruction.content) : '');
-    const drafts = result ? Array.from(this.#paragraphs(result.content, formatting), ([each]) => each) : [];
+    const drafts = result ? allOf(this.#paragraphs(result.content, formatting)).map(([each]) => each) : [];
     const pieces = drafts.flatMap((each) => each.pieces);
     const opening = formatter.open(formatting);
     const asItIs = withEdits(

@@ -1,5 +1,6 @@
 // RTF is read as bytes, and never as one string: most of a large file is pictures, which are only stepped over.
 import type { Buffer } from 'node:buffer';
+import { tooLarge } from '../../../limits.ts';
 
 export interface Range {
   start: number;
@@ -109,8 +110,18 @@ export function* groupsIn(rtf: Buffer, { start, end }: Range): Generator<Group> 
   }
 }
 
+const MOST_HELD = 100_000;
+
+/** For what is held all at once: the parts of a paragraph, or of a story other than the body. */
+export function assertFew(count: number): void {
+  if (count > MOST_HELD) throw tooLarge('A paragraph, note or header', `${MOST_HELD} pieces of text and formatting`);
+}
+
+export const allOf = <Item>(items: Iterable<Item>): Item[] =>
+  Array.from(items, (item, count) => (assertFew(count), item));
+
 /** The text of a range that is known to be ASCII, such as a field's type or a bookmark's name. */
 export const asciiIn = (rtf: Buffer, range: Range): string =>
-  Array.from(tokensIn(rtf, range), ({ kind, start, end }) =>
+  Array.from(tokensIn(rtf, range).take(1000), ({ kind, start, end }) =>
     kind === 'text' ? rtf.toString('latin1', start, end) : '',
   ).join('');

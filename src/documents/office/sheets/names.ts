@@ -7,12 +7,18 @@ const SHEET_NAME_LENGTH = 31;
 export const shortened = (text: string, length: number): string =>
   text.length > length ? text.slice(0, length).replace(/[\ud800-\udbff]$/, '') : text;
 
-/** Numbers a name until it is free. Spreadsheets compare names without regard to case. */
+/** Numbers a name so that it is free, in few tries however many are alike. Spreadsheets compare names without regard to case. */
 export function uniqueName(wanted: string, length: number, isTaken: (lowerCase: string) => boolean): string {
-  let name = shortened(wanted, length);
-  for (let count = 2; isTaken(name.toLowerCase()); count++)
-    name = `${shortened(wanted, length - `${count}`.length - 1)} ${count}`;
-  return name;
+  const numbered = (count: number): string =>
+    count > 1 ? `${shortened(wanted, length - `${count}`.length - 1)} ${count}` : shortened(wanted, length);
+  const isFree = (count: number): boolean => !isTaken(numbered(count).toLowerCase());
+  let [taken, free] = [0, 1];
+  while (!isFree(free)) [taken, free] = [free, free * 2];
+  while (free - taken > 1) {
+    const middle = (taken + free) >> 1;
+    [taken, free] = isFree(middle) ? [taken, middle] : [middle, free];
+  }
+  return numbered(free);
 }
 
 /** The sheets' new names, by their old names in lower case. Excel's rules are the strictest, so all files follow them. */

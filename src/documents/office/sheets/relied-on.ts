@@ -1,4 +1,5 @@
 // Formulas are never translated, so a cell's text that one of them looks for must stay too, or results would change.
+import { tooLarge } from '../../../limits.ts';
 import { detached, type Job, type Place } from '../job.ts';
 import { hasLetters } from '../pieces.ts';
 
@@ -10,6 +11,10 @@ const FRAGMENT_LETTERS = /\p{L}{3}|\p{Ideographic}/u;
 /** Every cell is searched for each. */
 const MOST_FRAGMENTS = 500;
 
+/** Excel stops at half of it. Finding the names in a formula may take the square of its length. */
+export const LONGEST_FORMULA = 16_384;
+const MOST_SEARCHED = 200_000_000;
+
 const comparable = (text: string): string => text.trim().toLowerCase();
 
 export class ReliedOn {
@@ -19,6 +24,8 @@ export class ReliedOn {
   readonly #texts = new Set<string>();
   readonly #fragments = new Set<string>();
   readonly #names = new Set<string>();
+  #addresses: string | undefined;
+  #searched = 0;
 
   constructor(job: Job) {
     this.#job = job;
@@ -33,12 +40,14 @@ export class ReliedOn {
   }
 
   addFormula(formula: string, location: string): void {
+    if (formula.length > LONGEST_FORMULA) throw tooLarge(location, `${LONGEST_FORMULA} characters for a formula`);
     this.hasIndirect ||= /\bINDIRECT\(/i.test(formula);
     if (!formula.includes('"')) return;
+    const searches = SEARCHES.test(formula) || SLICES.test(formula);
     for (const [, quoted = ''] of formula.matchAll(LITERAL)) {
       if (hasLetters(quoted))
         this.#job.remark(location, 'Text inside a formula, a rule or a list of choices stays as it is.');
-      this.#addLiteral(quoted.replaceAll('""', '"'), SEARCHES.test(formula) || SLICES.test(formula));
+      this.#addLiteral(quoted.replaceAll('""', '"'), searches);
     }
   }
 
@@ -53,11 +62,12 @@ export class ReliedOn {
     return isKept;
   }
 
-  /** Whether a formula names a sheet inside quotes, where it cannot be renamed. */
+  /** Whether a formula names a sheet inside quotes, where it cannot be renamed. It is asked once all are added. */
   mentionsSheet(name: string): boolean {
-    const key = comparable(name);
-    const isAddress = (text: string): boolean => ['!', "'!", '.', "'."].some((end) => text.includes(key + end));
-    return this.hasIndirect || this.#texts.values().some(isAddress);
+    const addresses = (this.#addresses ??= [...this.#texts].filter((text) => /[!.]/.test(text)).join('\0'));
+    // Among too many sheets and texts to compare, a name is safer as it is.
+    if (this.hasIndirect || (this.#searched += addresses.length) > MOST_SEARCHED) return true;
+    return ['!', "'!", '.', "'."].some((end) => addresses.includes(comparable(name) + end));
   }
 
   #addLiteral(literal: string, isSearchedFor: boolean): void {

@@ -1,6 +1,8 @@
 // Nodes that keep their own spelling, so that what is not edited is written as it was read.
+import { LimitError } from '../../../formats/format.ts';
 import { XML_ATTRIBUTE } from '../../../formats/shared/xml-parser.ts';
 import { escapeAttribute, escapeXml } from '../../../formats/shared/xml-tree.ts';
+import { LIMITS, megabytes } from '../../../limits.ts';
 import { type Scope, splitName } from './namespaces.ts';
 
 export interface Element {
@@ -15,7 +17,6 @@ export interface Element {
   parent?: Element | undefined;
   /** XML to write before it. */
   before?: string;
-  isRemoved?: boolean;
 }
 
 export interface Text {
@@ -132,14 +133,26 @@ export function putChild(element: Element, added: Element, followers: readonly s
   element.children.splice(at < 0 ? element.children.length : at, 0, added);
 }
 
-export function toXml(node: Node): string {
-  if (!isElement(node)) return node.xml;
-  if (node.isRemoved) return '';
-  const { tag, children, before = '' } = node;
-  const isEmptyTag = tag.endsWith('/>');
-  if (isEmptyTag && children.length === 0) return before + tag;
-  const end = node.endTag || `</${tag.slice(1, tag.search(/[\s/>]/))}>`;
-  return before + (isEmptyTag ? `${tag.slice(0, -2)}>` : tag) + children.map(toXml).join('') + end;
+/** A translation may repeat an element any number of times, so this stops past what a part may hold. */
+export function toXml(root: Node): string {
+  const parts: string[] = [];
+  let length = 0;
+  const add = (xml: string): void => {
+    if ((length += xml.length) > LIMITS.documentPartBytes)
+      throw new LimitError('It', `${megabytes(LIMITS.documentPartBytes)} for one unpacked part`, 0);
+    parts.push(xml);
+  };
+  const write = (node: Node): void => {
+    if (!isElement(node)) return add(node.xml);
+    const { tag, children, before = '' } = node;
+    const isEmptyTag = tag.endsWith('/>');
+    if (isEmptyTag && children.length === 0) return add(before + tag);
+    add(before + (isEmptyTag ? `${tag.slice(0, -2)}>` : tag));
+    children.forEach(write);
+    add(node.endTag || `</${tag.slice(1, tag.search(/[\s/>]/))}>`);
+  };
+  write(root);
+  return parts.join('');
 }
 
 /** An element's name, attributes and children, without those that `ignored` matches; for comparing formats. */

@@ -1,5 +1,7 @@
 // A file may bind any prefix to a namespace. Rules name elements by the usual prefix, and a scope translates.
+import { LimitError } from '../../../formats/format.ts';
 
+const MOST_PREFIXES = 200;
 const OOXML = /^http:\/\/(?:schemas\.openxmlformats\.org|purl\.oclc\.org\/ooxml)\//;
 const ODF = 'urn:oasis:names:tc:opendocument:xmlns:';
 
@@ -52,6 +54,8 @@ export class Scope {
     for (const name in attributes) {
       if (name.startsWith('xmlns')) (addresses ??= new Map(this.#addresses)).set(name.slice(6), attributes[name] ?? '');
     }
+    // Each scope has its own copy of them all.
+    if (addresses && addresses.size > MOST_PREFIXES) throw new LimitError('It', `${MOST_PREFIXES} namespaces`, 0);
     return addresses ? new Scope(addresses) : this;
   }
 

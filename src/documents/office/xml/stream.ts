@@ -25,6 +25,7 @@ const CHUNK = 64 * 1024;
 /** A text box in a table in a text box is already some 30 elements deep. */
 const DEPTH = 4 * LIMITS.nesting;
 const TREE_ELEMENTS = LIMITS.fileNodes / 2;
+const MOST_PIECES = 500_000;
 const NO_RULES: Rule[] = [];
 
 function rulesOf(editors: Editor[], kind: keyof Editor): Map<string, Rule[]> {
@@ -90,7 +91,7 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
   const outermost = new Scope();
   let open: Element | undefined;
   let tree: Element | undefined;
-  let [depth, treeSize] = [0, 0];
+  let [depth, treeSize, treeStart, pieces] = [0, 0, 0, 0];
   // `unread` is the XML after the last tag, and starts at the offset `read`.
   let [unread, read, text, treeXml] = ['', 0, '', ''];
 
@@ -132,7 +133,7 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
       open?.children.push(element);
       if (++treeSize > TREE_ELEMENTS)
         throw tooLarge(`${part} in ${file}`, `${TREE_ELEMENTS} elements in one ${tree.name}`);
-    } else if (treeRules.has(element.name)) [tree, treeSize, treeXml] = [element, 0, tag];
+    } else if (treeRules.has(element.name)) [tree, treeSize, treeStart, treeXml] = [element, 0, read, tag];
     else {
       applyTagRules(element);
       output?.write((element.before ?? '') + element.tag, element.tag !== tag || !!element.before);
@@ -159,6 +160,10 @@ export function editXml({ file, part, bytes }: XmlSource, editors: Editor[], wri
       const chunk = decoder.decode(source.subarray(at, at + CHUNK), { stream: true });
       unread += chunk;
       parser.write(chunk);
+      // The parser joins a text from a piece for each reference, comment and line end, and each takes memory.
+      const isLong = (tree ? parser.position - treeStart : unread.length) > 2 * CHUNK;
+      pieces = isLong ? pieces + chunk.split(/[&<\r]/).length : 0;
+      if (pieces > MOST_PIECES) throw new LimitError('It', `${MOST_PIECES} references and lines in one element`, 0);
     }
     parser.close();
   } catch (error) {

@@ -19,8 +19,8 @@ function addField(
   write: (text: string) => string,
   lang: string,
 ): void {
-  const setting = indentAt(draft.text, range.start) === '' && languageSetting(name, value, lang);
-  if (setting) draft.edit(range, () => write(setting));
+  const setting = languageSetting(name, value, lang);
+  if (setting && indentAt(draft.text, range.start) === '') draft.edit(range, () => write(setting));
   else if (classify(value) === 'data') return;
   else if (isProseName(name) || /^(?:keywords|details|lead)$/.test(name))
     draft.addValue(range, value, (text) => write(writable(text)), { hidden: ADDRESS_OR_VARIABLE });
@@ -69,7 +69,7 @@ function readYaml(draft: Draft, yaml: string, offset: number, lang: string): voi
 export function readFrontMatter(draft: Draft, lang: string): number {
   const [whole, fence, body = ''] = FRONT_MATTER.exec(draft.text.slice(0, LARGEST)) ?? [];
   // Two rules with a paragraph between them look the same.
-  if (!whole || !/^(?:\s*#.*\n)*\s*(?:["']?[\w$.-][\w .-]*["']?\s*[:=]|\[\w|$)/.test(body)) return 0;
+  if (!whole || !/^(?:\s*#.*\n)*\s*(?:["']?[\w$.-][\w .-]{0,200}["']?\s*[:=]|\[\w|$)/.test(body)) return 0;
   const offset = whole.indexOf('\n') + 1;
   if (fence === '---') readYaml(draft, body, offset, lang);
   else

@@ -1,4 +1,5 @@
 import { applySplices } from '../../../formats/shared/splices.ts';
+import { tooLarge } from '../../../limits.ts';
 import type { DocumentOptions } from '../../document.ts';
 import type { Draft } from '../draft.ts';
 import { matchAt } from '../lines.ts';
@@ -22,6 +23,8 @@ import { type Page, piecesOf, rangeOf, readDestination, type SyntaxNode } from '
 import { IMPORT, markdownParser } from './syntax.ts';
 import { Tags } from './tags.ts';
 import { labelOf, normalizeLabel, type Place, writeMarkdown } from './write.ts';
+
+const MOST_CELLS = 200_000;
 
 /** Cuts at the tags of blocks, and between the links of a menu. */
 function addText(page: Page, pieces: readonly Piece[], place: Place): void {
@@ -52,7 +55,11 @@ function addHeading(page: Page, node: SyntaxNode): void {
   const place = isSetext ? 'paragraph' : 'heading';
   const pieces = piecesOf(page, node, range, place);
   const shown = ({ start, end, kind, isWord }: Markup): string =>
-    kind === KEPT ? ' ' : isWord ? draft.text.slice(start, end).replace(/(?<=\])[([].*|<\/?\w+>|^_+|_+$/g, '') : '';
+    kind === KEPT
+      ? ' '
+      : isWord
+        ? draft.text.slice(start, end).replace(/(?<=\])[([].*|<\/?\w+>|^_+|(?<!_)_+$/g, '')
+        : '';
   const textOf = (spans: Inline[] | undefined): string | undefined => spans && collapseSpace(plainText(spans, shown));
   const translated = draft.paragraph(pieces);
   const hasId = pieces.some(
@@ -95,6 +102,8 @@ function readBlocks(page: Page, parent: SyntaxNode, unquoted: () => string): voi
 function read(draft: Draft, options: DocumentOptions, isMdx: boolean): void {
   const bodyStart = readFrontMatter(draft, options.targetLang);
   const text = '\n'.repeat(bodyStart) + draft.text.slice(bodyStart);
+  if (text.matchAll(/\|/g).drop(MOST_CELLS).next().value)
+    throw tooLarge('This file', `${MOST_CELLS} cells in its tables`, 'Split it into several files.');
   let parser = markdownParser(text, isMdx);
   let tree = parser.parse(text);
   // Docusaurus reads .md files as MDX, which their imports show.

@@ -1,5 +1,7 @@
 import type { MarkdownParser } from '@lezer/markdown';
 import { decodeHTML } from 'entities';
+import { tooDeep } from '../../../formats/format.ts';
+import { LIMITS } from '../../../limits.ts';
 import { writable } from '../../writable.ts';
 import type { Draft } from '../draft.ts';
 import { matchAt } from '../lines.ts';
@@ -126,6 +128,8 @@ function childPieces(page: Page, node: SyntaxNode, limit: number, place: Place):
 /** The words and marks of `node` that lie in `range`. */
 export function piecesOf(page: Page, node: SyntaxNode, range: Range, place: Place): Piece[] {
   const { text } = page.draft;
+  for (let outer = node.parent, depth = 0; outer; outer = outer.parent)
+    if (++depth > 3 * LIMITS.nesting) throw tooDeep(node.from);
   const pieces: Piece[] = [];
   let done = range.start;
   for (let child = node.firstChild; child && child.from < range.end; child = child.nextSibling) {

@@ -1,6 +1,7 @@
 // Finds where MDX's tags and expressions end. The JavaScript in them is never changed, so it need not be parsed.
 import { decodeHTMLAttribute } from 'entities';
-import { FormatError } from '../../../formats/format.ts';
+import { FormatError, tooDeep } from '../../../formats/format.ts';
+import { LIMITS } from '../../../limits.ts';
 import { matchAt } from '../lines.ts';
 import type { Attribute } from '../markup/tree.ts';
 import type { Range } from '../pieces.ts';
@@ -12,7 +13,7 @@ export interface JsxTag {
 }
 
 const SCRIPT_TOKEN =
-  /[{}]|(?<!\w)"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[^])*`|\/\*[^]*?(?:\*\/|$)|(?<=\s)\/\/.*/g;
+  /[{}]|(?<![\w\\])"(?:[^"\\\n]|\\.)*"|(?<![\w\\])'(?:[^'\\\n]|\\.)*'|(?<!\\)`(?:[^`\\]|\\[^])*`|\/\*[^]*?(?:\*\/|$)|(?<=\s)\/\/.*/g;
 const TAG_START = /<\/?(?:[\p{L}_$][\p{L}\d_$.:-]*|(?=>))/uy;
 const ATTRIBUTE = /\s*(?:(\/?>)|(?=\{)|([\p{L}_$][\p{L}\d_$:-]*)(?:\s*=\s*("[^"]*"|'[^']*'|(?=\{)))?)/uy;
 
@@ -21,8 +22,8 @@ export function expressionEnd(text: string, start: number, offset = 0): number {
   let depth = 0;
   SCRIPT_TOKEN.lastIndex = start;
   for (let token = SCRIPT_TOKEN.exec(text); token; token = SCRIPT_TOKEN.exec(text)) {
-    if (token[0] === '{') depth++;
-    else if (token[0] === '}' && --depth === 0) return token.index + 1;
+    if (token[0] === '{' && ++depth > LIMITS.nesting) throw tooDeep(offset + token.index);
+    if (token[0] === '}' && --depth === 0) return token.index + 1;
   }
   throw new FormatError(
     'This "{" starts an MDX expression that is never closed. As text, it is written "\\{".',

@@ -10,33 +10,34 @@ import {
   type MarkdownParser,
   parser,
 } from '@lezer/markdown';
-import { FormatError } from '../../../formats/format.ts';
+import { LimitError, tooDeep } from '../../../formats/format.ts';
 import { LIMITS, tooLarge } from '../../../limits.ts';
+import { tooManyMarks } from '../../inline.ts';
 import { matchAt } from '../lines.ts';
 import { TEMPLATE_TAG } from '../prose.ts';
 import { expressionEnd, jsxTagAt } from './jsx.ts';
 
 const restOf = (line: Line): string => line.text.slice(line.pos);
 
-/** Lines that are markup, but for the title that a group holds. */
+/** Lines that are markup, but for the title that a group holds. These are shown no space at the end. */
 const MARKER_LINES = [
-  /^:{2,}\s*[\w-]+\[(.*)\](?:\{.*\})?\s*$/d,
-  /^:{2,}[^{]*\{.*\btitle="([^"]*)".*\}\s*$/d,
-  /^:{3,}\s*[\w-]+\s+([^{\s].*?)\s*$/d,
+  /^:{2,}\s*[\w-]+\[(.*)\](?:\{[^{]*\})?$/d,
+  /^:{2}(?=.*\}$)[^{]*\{.*\btitle="([^"]*)"/d,
+  /^:{3,}\s*[\w-]+\s+([^{\s].*)$/d,
   /^:{3,}|^::[\w-]+/d,
-  /^\[![\w-]+\][+-]?(?:\s+(\S.*?))?\s*$/d,
-  /^\*\[[^\]]+\]:\s*(\S.*?)\s*$/d,
-  /^(?:\{[%{][<%]?(?:(?![%>]\}).)*[%>]\}\}?\s*)+$|^\{:.*\}\s*$|^\[\[?_?toc_?\]\]?\s*$|^--8<--|^<<< /di,
+  /^\[![\w-]+\][+-]?(?:\s+(\S.*))?$/d,
+  /^\*\[[^\]]+\]:\s*(\S.*)$/d,
+  /^(?:\{[%{](?:(?![%>]\}).)*[%>]\}\}?\s*)+$|^\{:.*\}$|^\[\[?_?toc_?\]\]?$|^--8<--|^<<< /di,
 ];
 /** Lines that the indented lines below belong to. */
-const ADMONITION = /^(?:!!!|\?\?\?\+?)\s+[\w -]+?(?:\s+"(.*)")?\s*$|^===[+!]?\s+"(.*)"\s*$/d;
+const ADMONITION = /^(?:!!!|\?\?\?\+?)(?:\s+[\w-]+)+(?:\s+"(.*)")?\s*$|^===[+!]?\s+"(.*)"\s*$/d;
 const DEFINITION = /^\[\^[^\]\s]+\]:[ \t]*|^:[ \t]+(?=\S)/;
 const VERBATIM: [RegExp, RegExp][] = [
   [/^\$\$(?!.*\$\$)/, /\$\$/],
   [/^\{%-?\s*(?:highlight|codeblock)\b/, /\{%-?\s*end(?:highlight|codeblock)/],
   [/^\{\{[<%]\s*(?:highlight|mermaid|code)\b(?!.*\/[>%]\}\})/, /\{\{[<%]\s*\/(?:highlight|mermaid|code)/],
 ];
-export const IMPORT = /^import\s+(?:[\w*{][\w\s*{},$]{0,500}\s+from\s+)?['"][^'"\n]+['"];?[ \t]*$/my;
+export const IMPORT = /^import\s+(?:[\w*{][\w\s*{},$]{0,500}\sfrom\s+)?['"][^'"\n]+['"];?[ \t]*$/my;
 
 function addTitle(cx: BlockContext, line: Line, match: RegExpExecArray): void {
   const [start, end] = match.indices?.[1] ?? match.indices?.[2] ?? [];
@@ -53,7 +54,7 @@ function skipTo(cx: BlockContext, end: number): true {
 const MARKER_START = /[:[*{<-]/;
 const markerIn = (line: Line): RegExpExecArray | undefined =>
   MARKER_START.test(line.text.charAt(line.pos)) && line.text.length < 2000
-    ? (MARKER_LINES.map((pattern) => pattern.exec(restOf(line))).find(Boolean) ?? undefined)
+    ? (MARKER_LINES.map((pattern) => pattern.exec(restOf(line).trimEnd())).find(Boolean) ?? undefined)
     : undefined;
 
 function extensionBlocks(text: string): BlockParser[] {
@@ -63,8 +64,7 @@ function extensionBlocks(text: string): BlockParser[] {
       name: 'Depth',
       before: 'LinkReference',
       parse(cx) {
-        if (cx.depth > 2 * LIMITS.nesting)
-          throw new FormatError(`Nested more than ${LIMITS.nesting} deep.`, cx.lineStart);
+        if (cx.depth > 2 * LIMITS.nesting) throw tooDeep(cx.lineStart);
         return false;
       },
     },
@@ -141,6 +141,15 @@ const INLINES = [
       return found && cx.hasOpenLink ? at + found.length : -1;
     },
   } satisfies InlineParser,
+  {
+    // From each space the parser would look past all the next, for a line's end.
+    name: 'Spaces',
+    after: 'HardBreak',
+    parse(cx, next, at) {
+      const isRun = next === 32 && cx.char(at + 1) === 32;
+      return isRun ? at + (matchAt(/ +/y, cx.text, at - cx.offset)?.[0].length ?? 1) : -1;
+    },
+  } satisfies InlineParser,
 ];
 
 const TILDE = { resolve: 'Strikethrough', mark: 'StrikethroughMark' };
@@ -159,19 +168,21 @@ const singleTilde: InlineParser = {
 };
 
 const MOST_WORK = 500_000_000;
+const MOST_SIGNS = 5000;
 const MOST_TAGS_IN_A_LINE = 10_000;
+const SIGNS = new Set(Array.from('*_~[]`<', (sign) => sign.charCodeAt(0)));
 
-/** Some of the parser's work grows with the square of a paragraph. An address, however long, is one step. */
+/** Some of the parser's work grows with the square of a paragraph, or of its signs. An address, however long, is one step. */
 function lengthGuard(): InlineParser {
-  const steps = new WeakMap<object, number>();
+  let [paragraph, steps, signs, work] = [{}, 0, 0, 0];
   return {
     name: 'Length',
     before: 'Escape',
-    parse(cx) {
-      if (cx.text.length <= LIMITS.messageCharacters) return -1;
-      const count = (steps.get(cx) ?? 0) + 1;
-      if (count * cx.text.length > MOST_WORK) throw tooLarge('A paragraph', `${LIMITS.messageCharacters} characters`);
-      steps.set(cx, count);
+    parse(cx, next, at) {
+      if (cx !== paragraph) [paragraph, steps, signs] = [cx, 0, 0];
+      if (SIGNS.has(next) && (++signs > MOST_SIGNS || (work += signs) > MOST_WORK / 4))
+        throw new LimitError('A paragraph', `${MOST_SIGNS} signs of markup, or fewer in each of many`, at);
+      if (cx.text.length > LIMITS.messageCharacters && ++steps * cx.text.length > MOST_WORK) throw tooManyMarks();
       return -1;
     },
   };

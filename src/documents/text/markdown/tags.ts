@@ -14,6 +14,8 @@ const SENTENCE_IN_SCRIPT = /["'`>]\s*\p{Lu}\p{Ll}*(?: [\p{L}',]+){2,}/u;
 const BLOCK =
   /^(?:p|div|h[1-6r]|[uod]l|li|d[td]|table|t[rdh]|thead|tbody|caption|details|summary|blockquote|center|section|figure|figcaption|pre)$/;
 const VOID = /^(?:br|img|input|wbr|hr|source)$/;
+/** Each is searched for to the end of the file. */
+const MOST_UNCLOSED = 100;
 const OPEN = { translates: true };
 
 export class Tags {
@@ -97,7 +99,7 @@ export class Tags {
   }
 
   #mute(name: string, from: number): void {
-    if (this.isMuted(from) || this.#neverClosed.has(name)) return;
+    if (this.isMuted(from) || this.#neverClosed.has(name) || this.#neverClosed.size > MOST_UNCLOSED) return;
     const { text } = this.#draft;
     const tags = new RegExp(`<(/?)${escapeRegExp(name)}(?:\\s[^<>]*)?(?<!/)>`, 'gi');
     tags.lastIndex = from;

@@ -166,7 +166,7 @@ function guardLines(tokens: Token[], { isMdx }: Dialect): Token[] {
     isLineStart = token.value === '';
   }
   const last = kept.at(-1);
-  if (last?.role === 'text') last.value = last.value.replace(/ +$/, '');
+  if (last?.role === 'text') last.value = last.value.replace(/(?<! ) +$/, '');
   return kept.filter(({ value }) => value);
 }
 

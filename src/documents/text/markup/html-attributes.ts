@@ -25,7 +25,7 @@ export function addAttribute(draft: Draft, attribute: Attribute): void {
   const { value, quote } = attribute;
   const raw = draft.text.slice(attribute.start, attribute.end);
   // Escaping would change the code of a template, or an entity that only the DTD knows.
-  if (/<[?%]|\{%|\{\{[^}]*["'<>&]/.test(raw) || (/&[a-z]\w*;/i.test(value) && !raw.includes('&amp;')))
+  if (/<[?%]|\{%|\{\{[^{}]*["'<>&]/.test(raw) || (/&[a-z]\w*;/i.test(value) && !raw.includes('&amp;')))
     draft.remark(attribute.start, `The ${attribute.name} attribute holds code, and is not translated.`);
   else if (classify(value) !== 'data')
     draft.addValue(attribute, collapseSpace(value), (text) => quoteAttribute(collapseSpace(text), quote), {

@@ -86,7 +86,7 @@ export function readHtml(draft: Draft, root: Node, page: Page): void {
     if (node.name === 'option') keepValue(node);
     if (isXml || !RAW_ELEMENTS.has(node.name) || node.children.length > 0) return undefined;
     const inside = parseHtml(text, { start: node.open, end: node.close });
-    if (!inside.children.some(({ name }) => RAW_ELEMENTS.has(name))) readFlow(draft, inside, vocabulary);
+    if (!descendants(inside).some(({ name }) => RAW_ELEMENTS.has(name))) readFlow(draft, inside, vocabulary);
     return [];
   }
 
@@ -138,7 +138,7 @@ function charsetAt(text: string): Range | undefined {
 
 function declareUtf8(text: string): string {
   if (/<meta\s[^<>]*charset/i.test(text)) return text;
-  const tag = /<head(?:\s[^<>]*)?>/i.exec(text) ?? /<html(?:\s[^<>]*)?>(?![^]*<head)/i.exec(text);
+  const tag = /<head(?:\s[^<>]*)?>/i.exec(text) ?? /<html(?:\s[^<>]*)?>/i.exec(text);
   const end = tag ? tag.index + tag[0].length : 0;
   return tag ? `${text.slice(0, end)}<meta charset="utf-8">${text.slice(end)}` : text;
 }

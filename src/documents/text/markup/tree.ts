@@ -1,7 +1,7 @@
 // HTML and XML as one kind of tree, which holds only places: text is what lies between an element's children.
 
 import { decodeHTMLAttribute } from 'entities';
-import { FormatError } from '../../../formats/format.ts';
+import { LimitError } from '../../../formats/format.ts';
 import { MOST_ATTRIBUTES, tooManyAttributes } from '../../../formats/shared/xml-parser.ts';
 import { tooLarge } from '../../../limits.ts';
 import { writable } from '../../writable.ts';
@@ -44,7 +44,7 @@ export class TreeBuilder {
 
   open(name: string, start: number, end: number): void {
     if (this.#open.push(this.leaf(name, start, end)) > DEEPEST)
-      throw new FormatError(`Elements are nested more than ${DEEPEST} deep.`, start);
+      throw new LimitError('Nesting', `${DEEPEST} levels`, start);
   }
 
   close(start: number, end: number): void {
@@ -71,9 +71,10 @@ export function eachPart(node: Node, onText: (range: Range) => void, onChild: (c
 }
 
 export function* descendants(node: Node): Generator<Node> {
-  for (const child of node.children) {
-    yield child;
-    if (child.children.length > 0) yield* descendants(child);
+  const stack = node.children.toReversed();
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    yield next;
+    for (let index = next.children.length; index-- > 0; ) stack.push(next.children[index] as Node);
   }
 }
 

@@ -1,6 +1,6 @@
 // Reads line by line. Indentation says where code and comments end; lists and quotes need only lose their markers.
 import { rowsOf } from '../../../exchange/csv.ts';
-import { FormatError } from '../../../formats/format.ts';
+import { tooDeep } from '../../../formats/format.ts';
 import { LIMITS } from '../../../limits.ts';
 import type { Draft } from '../draft.ts';
 import { type Line, linesOf } from '../lines.ts';
@@ -21,7 +21,8 @@ const ADORNMENT = /^([!-/:-@[-`{-~])\1*$/;
 const BULLET = /^[-*+•‣⁃](?:\s+|$)/;
 const ENUMERATOR = /^(?:\((?:\d+|[a-z#]|[ivxlcdm]+)\)|(?:\d+|[a-z#]|[ivxlcdm]+)[.)])(?:\s+|$)/i;
 const FIELD = /^:(?![: ])((?:[^:\\]|\\.|:(?![ `]|$))+)(?<! ):(?:\s+|$)/;
-const OPTION = /^(?:(?:--?|[+/])\w[\w-]*(?:[ =](?:<[^<>]+>|[\w-]+))?(?:, (?=[-+/]))?){1,6}(?: {2,}|$)/;
+const ONE_OPTION = String.raw`(?:--?|[+/])\w[\w-]*(?:[ =](?:<[^<>]+>|[\w-]+))?`;
+const OPTION = new RegExp(`^${ONE_OPTION}(?:, ${ONE_OPTION}){0,5}(?: {2,}|$)`);
 const DIRECTIVE = /^\.\.\s+(?:\|[^|]+\|\s+)?([\w:.+-]+?) ?::(?:\s+|$)/;
 const SENTENCE = /^[*\p{Lu}][\p{L}'’,*]*(?: [\p{L}'’,*`:.-]+){3}/u;
 
@@ -47,7 +48,7 @@ class Blocks {
   #glossary = { end: 0, column: 0 };
 
   constructor(draft: Draft, references: References, depth = 0) {
-    if (depth > LIMITS.nesting) throw new FormatError(`Tables are nested more than ${LIMITS.nesting} deep.`, 0);
+    if (depth > LIMITS.nesting) throw tooDeep(0);
     this.#draft = draft;
     this.#references = references;
     this.#depth = depth;
@@ -199,7 +200,7 @@ class Blocks {
       this.#references,
     );
     // After a directive's or a field's name, only a second line shows how far the code below is indented.
-    const lastIndent = /\n([ \t]*).*$/.exec(source)?.[1];
+    const lastIndent = /^\n([ \t]*)/.exec(source.slice(source.lastIndexOf('\n')))?.[1];
     const isHanging =
       lastIndent !== undefined && row.start - this.#draft.text.lastIndexOf('\n', row.start) - 1 !== row.column;
     this.#draft.edit(range, (output) => {

@@ -90,11 +90,16 @@ function toMarkup(text: string, match: RegExpExecArray, start: number, reference
   if (!phrase) return wordMark(text, start, end, link === '__' ? ANONYMOUS : address ? 'address' : 'code');
 
   const from = start + lead.length + 1;
-  const [, title = '', target] = /^([^]*?)\s*(?<=^|\s)<([^<>]+)>$/.exec(phrase) ?? [];
+  const [, title = '', target] = /^([^]*?)(?<!\s)\s*(?<=^|\s)<([^<>]+)>$/.exec(phrase) ?? [];
   if (tail?.startsWith('_') && !lead) {
     if (target === undefined) return reference(from, phrase, tail);
     const isAlias = /[^\\]_$/.test(target) && !/^\w+:\/\//.test(target);
-    const written = isAlias ? collapseSpace(target) : target.replace(/\s*\n\s*/g, '');
+    const written = isAlias
+      ? collapseSpace(target)
+      : target
+          .split('\n')
+          .map((line) => line.trim())
+          .join('');
     if (isAlias) references.use(target.slice(0, -1));
     if (tail === '_' && title) references.embed(unescape(title), isAlias ? `\`${written.slice(0, -1)}\`_` : written);
     return styled('link', from, title, TICK, ` <${written}>\`__`);
@@ -204,4 +209,4 @@ export function inlineText(draft: Draft, range: Range, references: References): 
 }
 
 /** What a title is called in links to it. */
-export const nameOf = (text: string): string => unescape(text.replace(/(?<!\\)(?::[\w:-]+:)?[`*]+/g, ''));
+export const nameOf = (text: string): string => unescape(text.replace(/(?<!\\)(?::[\w:-]{1,80}:)?[`*]+/g, ''));

@@ -28,11 +28,13 @@ class Sequence {
   *groups(): Generator<Group> {
     let first = 0;
     for (const { draft, links, translated } of this.#paragraphs) {
+      const positions = new Map(links.map((link, position) => [link, position]));
+      const orders = new WeakMap<Translations, number[] | undefined>();
       const orderOf = (translations: Translations): number[] | undefined => {
-        const order = marksOf(translated?.(translations) ?? [])
-          .map(({ code }) => links.indexOf(code))
-          .filter((index) => index >= 0);
-        return order.some((position, index) => position !== index) ? order : undefined;
+        if (orders.has(translations)) return orders.get(translations);
+        const order = marksOf(translated?.(translations) ?? []).flatMap(({ code }) => positions.get(code) ?? []);
+        const differs = order.some((position, index) => position !== index);
+        return orders.set(translations, differs ? order : undefined).get(translations);
       };
       const targets = this.targets.slice(first, first + links.length);
       if (links.length > 1) yield { links: links.map((link) => ({ ...link, draft })), targets, first, orderOf };

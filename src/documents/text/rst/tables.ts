@@ -1,4 +1,6 @@
 // A table's cells are small documents. Its columns widen to hold their translations.
+import { tooLarge } from '../../../limits.ts';
+import { leastOf, mostOf } from '../../../pictures/statistics.ts';
 import type { Draft } from '../draft.ts';
 import type { Range } from '../pieces.ts';
 import { columnsOf, hasCombining } from './width.ts';
@@ -13,10 +15,26 @@ interface Box {
 
 type Canvas = string[][];
 
+const MOST_COLUMNS = 200;
+const LARGEST_AREA = 1_000_000;
+
+/** A table is drawn a character at a time, and one long line widens all the others. */
+function assertDrawable(lines: number, width: number, columns = 0): void {
+  if (lines * width > LARGEST_AREA || columns > MOST_COLUMNS)
+    throw tooLarge('A drawn table', `${LARGEST_AREA} characters or ${MOST_COLUMNS} columns`, 'Make it a list-table.');
+}
+
 function gridCells(canvas: Canvas): Box[] {
-  const at = (line: number, column: number): string => canvas[line]?.[column] ?? '';
+  // A sound table's borders are followed a few times each.
+  let steps = 20 * canvas.length * (canvas[0]?.length ?? 0);
+  const at = (line: number, column: number): string => (steps-- > 0 && canvas[line]?.[column]) || '';
   const isAcross = (character: string): boolean => character === '-' || character === '=' || character === '+';
   const isDown = (character: string): boolean => character === '|' || character === '+';
+  const isRuled = (line: number, left: number, right: number): boolean => {
+    let column = left;
+    while (column < right && isAcross(at(line, column))) column++;
+    return column === right;
+  };
   const boxFrom = (top: number, left: number): Box | undefined => {
     for (let right = left + 1; isAcross(at(top, right)); right++)
       for (
@@ -24,7 +42,7 @@ function gridCells(canvas: Canvas): Box[] {
         at(top, right) === '+' && isDown(at(bottom, right)) && isDown(at(bottom, left));
         bottom++
       )
-        if (at(bottom, right) === '+' && at(bottom, left) === '+' && canvas[bottom]?.slice(left, right).every(isAcross))
+        if (at(bottom, right) === '+' && at(bottom, left) === '+' && isRuled(bottom, left, right))
           return { top: top + 1, bottom, left: left + 1, right };
     return undefined;
   };
@@ -74,6 +92,7 @@ function redraw(canvas: Canvas, cells: readonly Cell[], isGrid: boolean): string
     const needed = lines.reduce((most, line) => Math.max(most, columnsOf(line).length), 0) + padding;
     growth.set(right, (growth.get(right) ?? 0) + Math.max(0, needed - (moved(right) - moved(left))));
   }
+  assertDrawable(canvas.length, moved(canvas[0]?.length ?? 0));
   const blank = canvas.map((line) => [...line]);
   const edge = Math.max(...growth.keys());
   for (const { top, bottom, left, right } of cells)
@@ -105,7 +124,7 @@ function asList(canvas: Canvas, cells: readonly Cell[]): string[] | undefined {
   const rule = canvas.slice(1, -1).findIndex((line) => /^\+?=[=+ ]*$/.test(line.join(''))) + 1;
   const titles = rows.filter(([cell]) => cell && cell.top < rule).length;
   const item = ({ lines }: Cell, column: number): string[] => {
-    const indent = Math.min(...lines.filter(Boolean).map((line) => line.search(/\S/)));
+    const indent = leastOf(lines.filter(Boolean), (line) => line.search(/\S/));
     const [first = '', ...rest] = lines
       .map((line) => line.slice(indent))
       .join('\n')
@@ -125,9 +144,17 @@ function asList(canvas: Canvas, cells: readonly Cell[]): string[] | undefined {
 export function addTable(draft: Draft, range: Range, column: number, read: (cell: Draft) => void): void {
   const source = ' '.repeat(column) + draft.text.slice(range.start, range.end);
   const draw = (): Canvas => source.split('\n').map((line) => columnsOf(line.trimEnd()).slice(column));
+  const lines = source.split('\n');
+  assertDrawable(
+    lines.length,
+    mostOf(lines, ({ length }) => length),
+    lines[0]?.match(/[-=]+/g)?.length,
+  );
   const canvas = draw();
   const isGrid = canvas[0]?.[0] === '+';
   const boxes = isGrid ? gridCells(canvas) : simpleCells(canvas);
+  assertDrawable(0, 0, new Set(boxes.map(({ right }) => right)).size);
+  draft.weigh(boxes.length);
   const edge = canvas[0]?.length;
   const cellAt = ({ top, bottom, left, right }: Box): string[] =>
     canvas.slice(top, bottom).map((line) =>

@@ -12,7 +12,7 @@ const USUAL_FIELDS = 10;
 const SYNTAX: CueSyntax = {
   // From the override that starts a drawing to the one that ends it, the text is coordinates.
   codes:
-    /(\\N)|\{[^{}]*\\p[1-9][^{}]*\}.*?(?:\{[^{}]*\\p0[^{}]*\}|$)|\{\\[ibus][01]?\}|(?:\{(?!\\[ibus][01]?\}|[^{}]*\\p[1-9])[^{}]*\})+|(?:\\h){2,}|\\n/g,
+    /(\\N)|\{(?=[^{}]*\\p[1-9])[^{}]*\}[^]*?(?:\{(?=[^{}]*\\p0)[^{}]*\}|$)|\{\\[ibus][01]?\}|(?:\{(?!\\[ibus][01]?\}|[^{}]*\\p[1-9])[^{}]*\})+|(?:\\h){2,}|\\n/g,
   lineBreak: '\\N',
   decode: (raw) => raw.replaceAll('\\h', '\xa0'),
   // Renderers agree on no escape for braces.

@@ -37,7 +37,7 @@ function read(draft: Draft, { targetLang }: DocumentOptions): void {
       if (isNumber(lines?.at(-1))) lines?.pop();
       endCue();
       lines = [];
-    } else if (/^\s*\d+:\d\d:\S*\s*[-–—]+\s*>/.test(line.text))
+    } else if (/^\s*\d+:\d\d:\S{0,20}\s*[-–—]+\s*>/.test(line.text))
       throw new FormatError('This is not a timing such as 00:00:01,000 --> 00:00:02,500.', line.start);
     else if (line.text.trim()) lines?.push(line);
   }
