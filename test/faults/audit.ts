@@ -38,7 +38,7 @@ export async function audit(mcp, user) {
   return Object.entries(WRITTEN_BY).flatMap(([kind, together]) => {
     const { sent, acknowledged } = user.writes[kind];
     const found = together.map((file) => JSON.parse(files[pathOf(file)]));
-    const number = Number(/\b\d+\b/.exec(Object.values(found[0])[0])[0]);
+    const number = Number(/ (\d+) /.exec(Object.values(found[0])[0])[1]);
     expect([acknowledged, sent], `the last ${kind}`).toContain(number);
     expect(found).toEqual(together.map((file) => user.textsOf(file, number)));
     return number > acknowledged ? [kind] : [];

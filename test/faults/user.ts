@@ -5,6 +5,7 @@ import { stopLoggingProgress } from '../../src/cli/output.ts';
 import { push } from '../../src/cli/push.ts';
 import { Remote } from '../../src/cli/remote.ts';
 import { fromFailure } from '../../src/errors.ts';
+import { isActive } from '../../src/project/tasks/status.ts';
 import { saidIn } from '../support/audio-engines.ts';
 import { fake } from '../support/engines.ts';
 import { Folder } from '../support/folder.ts';
@@ -36,7 +37,6 @@ export const WRITTEN_BY = {
 };
 
 export const pathOf = (file) => `locales/${file}.json`;
-const isRunning = ({ status }) => status === 'Pending' || status === 'Translating';
 
 /**
  * `world.attempt(kind, send)` repeats a call until it is answered, and gives `send` the present `{ origin, key, mcp }`.
@@ -96,7 +96,7 @@ export class User {
   async ended(kind, taskId) {
     for (;;) {
       const { tasks } = await this.call(kind, 'get_task_status', { taskIds: [taskId], waitSeconds: 20 });
-      if (isRunning(tasks[0])) continue;
+      if (isActive(tasks[0])) continue;
       expect(tasks[0], JSON.stringify(tasks[0].error)).toMatchObject({ status: 'Done', failedCount: 0 });
       return tasks[0];
     }
