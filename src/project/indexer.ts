@@ -8,7 +8,9 @@ import { feelsEdit, indexLanguage } from './index-language.ts';
 import { type IndexOptions, type IndexRun, LISTED } from './index-run.ts';
 import { REMEMBER_KEYS } from './memory.ts';
 import { Staging } from './staging.ts';
+import { takeBreath } from './store.ts';
 
+const KEYS_PER_BREATH = 2000;
 const DROP_SOURCES = [
   `DELETE FROM keys WHERE source_id ${LISTED}`,
   `DELETE FROM translations WHERE source_id ${LISTED}`,
@@ -31,6 +33,7 @@ export class Indexer {
   readonly #run: IndexRun;
   #nextSourceId: number;
   #addedKeys = 0;
+  #sinceBreath = 0;
   #addedTranslations = 0;
   #stored: { keys: number; translations: number } | undefined;
 
@@ -63,8 +66,10 @@ export class Indexer {
     const known = source ? this.#db.tuples<[string]>('SELECT lang FROM counts WHERE source_id = ?', id).flat() : [];
     for (const lang of source ? new Set([...known, ...bundle.languages]) : langs) {
       const isUntouched = !langs.has(lang) && known.includes(lang) && !this.#run.rechecks;
-      if (!isUntouched || (await feelsEdit(this.#run, indexed, lang)))
-        this.#addedTranslations += await indexLanguage(this.#run, indexed, lang);
+      if (isUntouched && !(await feelsEdit(this.#run, indexed, lang))) continue;
+      if (this.#sinceBreath >= KEYS_PER_BREATH) this.#sinceBreath = await takeBreath().then(() => 0);
+      this.#sinceBreath += bundle.keys.size;
+      this.#addedTranslations += await indexLanguage(this.#run, indexed, lang);
     }
     this.#assertLimits();
   }
