@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
 import { download, newProjectId } from '../support/project.ts';
-import { LANGUAGES, pathOf, WRITTEN_BY } from './user.ts';
+import { pathOf, WRITTEN_BY } from './user.ts';
 
 async function indexOf(mcp, projectId) {
   const { revision, keyCount, locales } = await mcp.call('inspect_project', { projectId });
   const items = [];
-  for (const targetLang of LANGUAGES)
+  for (const targetLang of locales.map(({ lang }) => lang))
     for (let cursor, page; cursor || !page; cursor = page.nextCursor) {
       page = await mcp.call('read_translations', { projectId, targetLang, cursor, limit: 1000 });
       items.push(...page.items);

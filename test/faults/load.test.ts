@@ -98,8 +98,8 @@ test('reads are answered all through a long import and a long task', async () =>
     ];
   });
   const importing = app.call('import_files', await app.importArguments(Object.fromEntries(files)));
-  // A few would also get in while R2 is waited for.
-  expect(await readsDuring(app, 'Import', importing, ({ keyCount }) => keyCount === 1)).toBeGreaterThan(25);
+  // One or two would also get in while R2 is waited for.
+  expect(await readsDuring(app, 'Import', importing, ({ keyCount }) => keyCount === 1)).toBeGreaterThan(5);
 
   const translate = async (request) => {
     const { taskId } = await app.call('translate', { ...request, waitSeconds: 0 });

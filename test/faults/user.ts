@@ -14,7 +14,6 @@ import { mapValues, sentences } from '../support/translating.ts';
 
 stopLoggingProgress();
 
-export const LANGUAGES = ['de', 'fr'];
 const KEYS_PER_FILE = 20;
 const CONFIG = `project: shop
 sourceLang: en
