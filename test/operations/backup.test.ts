@@ -97,6 +97,23 @@ test('an empty server gets the same of everything, and work goes on there', asyn
   }
 }, 180_000);
 
+test('a restore that a crash cuts off leaves whole projects, and the same command finishes it', async () => {
+  const data = scratchFolder();
+  let target = await startServer(data);
+  try {
+    const first = at(target).run('restore', file);
+    await vi.waitFor(async () => expect(await projectsOf(target)).toContain('blog'), { interval: 1, timeout: 30_000 });
+    await target.stop('SIGKILL');
+    await first;
+    target = await startServer(data);
+    expect(before.projects).toMatchObject((await portrait(target)).projects);
+    await at(target).ok('restore', file);
+    expect(await portrait(target)).toEqual(before);
+  } finally {
+    await target.stop();
+  }
+}, 180_000);
+
 test('nothing is overwritten, and a member who was removed stays so; --as restores beside the original', async () => {
   const admin = await createTeam(['shop', 'blog']);
   await api(admin, 'POST', '/team/members', { name: 'leaver' });
@@ -230,5 +247,10 @@ test("a project's admin backs it up whole while writes go on, and its schedule r
     timeout: 30_000,
     interval: 300,
   });
-  await restored.call('set_schedule', { remove: true });
+  const lastRunOf = async ({ call }) => (await call('status', { include: ['schedules'] })).schedules[0].lastRun;
+  await vi.waitFor(async () => expect((await lastRunOf(restored)).status).toBe('Done'), 30_000);
+  await restored.call('set_schedule', { enabled: false });
+  await at(third, folder).ok('backup', 'third');
+  await folder.ok('restore', 'third', '--as', 'again');
+  expect(await lastRunOf(await openProject('again', third))).toEqual(await lastRunOf(restored));
 });

@@ -43,10 +43,10 @@ const byRevision = ranges('SELECT max(revision) FROM revisions', 200);
 /** In the order in which they are restored. */
 export const TABLES: Record<string, Table> = {
   files: { ...plain('files', 'path, hash'), row: () => z.tuple([path, hash]) },
-  /** The bases of merges: what was last pushed, at which revision, and what was last pushed or imported. */
+  /** The bases of merges: what was last pushed, at which revision, and what was last pushed or imported. A deleted path can be any. */
   received: {
     ...plain('received', 'path, pushed, pushed_revision, latest'),
-    row: () => z.tuple([path, hash.nullable(), count, hash.nullable()]),
+    row: () => z.tuple([path, hash.nullable(), count, hash.nullable()]).or(z.tuple([text, z.null(), count, z.null()])),
   },
   revisions: {
     select: `SELECT json_array(revision, kind, author, summary, created, answer->>'reverted') FROM revisions WHERE revision BETWEEN ? AND ?`,
