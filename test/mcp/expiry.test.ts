@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode, sign } from 'hono/jwt';
 import { expect, test, vi } from 'vitest';
@@ -18,6 +18,12 @@ test('forty days on, links, invitations, plans, uploads, documents, refused file
   const objectsOfProject = objectCount();
   await workspace.import(APP);
   await project.refusal('import_files', { files: [{ path: 'locales/de.json', text: '{' }] });
+  await (await openProject('never', today)).refusal('import_files', {
+    files: [
+      { path: 'locales/en.json', text: '{"a": "A"}' },
+      { path: 'locales/de.json', text: '{' },
+    ],
+  });
   const submission = await project.submission('de', { a: 'Ä' });
   const { downloadUrl } = await project.call('export_files');
   const { fileId } = await project.call('upload_file', { name: 'notes.txt', text: 'Sow in May.' });
@@ -36,6 +42,9 @@ test('forty days on, links, invitations, plans, uploads, documents, refused file
   const later = await startServer(data);
   try {
     await vi.waitFor(() => expect(objectCount()).toBe(objectsOfProject), { timeout: 20_000, interval: 200 });
+    const deleted = () =>
+      readFileSync(join(data, 'server.log'), 'utf8').match(/(?<="project.deleted".*"project":")\w+/g);
+    await vi.waitFor(() => expect(deleted()?.sort()).toEqual(['never', 'shop']), 20_000);
     const again = await openProject('shop', later);
     const { payload } = decode(downloadUrl.split('/').at(-1));
     const statusAt = async (exp) =>
