@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { isActive } from '../../src/project/tasks/status.ts';
 import { startAudioEngines } from './audio-engines.ts';
 import { connect } from './client.ts';
 import { taskOf, uploadFile } from './documents.ts';
@@ -20,7 +21,7 @@ export function audioServer(...ids) {
         ...args,
       });
       let task = await taskOf(world.mcp, taskId);
-      while (task.status === 'Translating' || task.status === 'Pending') task = await taskOf(world.mcp, taskId);
+      while (isActive(task)) task = await taskOf(world.mcp, taskId);
       return { ...task, ...task.result };
     },
     folder(files) {

@@ -6,7 +6,7 @@ import { chooseEngine, type EngineRequest, hasProvider, providerNamed } from '..
 import type { Actor, Store } from '../store.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { newTask, startTask, watchTasks } from '../tasks/start.ts';
-import { isActive } from '../tasks/status.ts';
+import { isActive, isOpen } from '../tasks/status.ts';
 import { type DocumentScope, findTask, type Order, selectTasks, type Task } from '../tasks/task.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';
 import { findUpload, renewUpload } from '../uploads.ts';
@@ -74,11 +74,7 @@ export async function translateDocuments(store: Store, request: DocumentRequest,
         edits: 0,
       };
       const fresh = newTask(store, { ...order, scope }, [], actor);
-      const [running] = selectTasks(
-        store,
-        `WHERE request = ? AND (is_active OR task->>'status' = 'Waiting')`,
-        fresh.request,
-      );
+      const running = selectTasks(store, 'WHERE request = ?', fresh.request).find(isOpen);
       return (running ?? startTask(store, fresh, [])).id;
     });
   });

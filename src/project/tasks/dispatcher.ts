@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { McpToolError } from '../../errors.ts';
 import { toFailure } from '../../failure.ts';
-import { endpointOf } from '../../providers/engine.ts';
-import { contentHash } from '../../repo/files.ts';
 import { isSuccess, type Outcome } from '../../translate/batch.ts';
-import { translateBatch } from '../../translate/pipeline.ts';
 import { asJson, IN_LIST } from '../database.ts';
 import { logTask } from '../events.ts';
 import { recordRun } from '../schedules/schedule.ts';
 import { perStore, type Store, takeBreath } from '../store.ts';
-import { planWork, prepareBatch, providerOf, storeOutcome, WRITE_SIZE, writeAnswered } from './batches.ts';
+import { planWork, providerOf, WRITE_SIZE, writeAnswered } from './batches.ts';
 import type { Chore } from './kind.ts';
 import { kindOf } from './kinds.ts';
-import { FREE, purseOf } from './purse.ts';
+import { runBatch } from './run-batch.ts';
 import { isActive } from './status.ts';
 import { activeTasks, findTask, type Task, updateTask } from './task.ts';
 import { hasWork, selectWork, type Work } from './work.ts';
@@ -50,8 +47,6 @@ class Dispatcher {
   readonly #store: Store;
   readonly #leases = new Map<number, Lease>();
   readonly #running = new Map<string, Running>();
-  /** The request variant that each endpoint is known to accept. */
-  readonly #variants = new Map<string, string>();
   #listeners: (() => void)[] = [];
   #pumping: 'no' | 'yes' | 'again' = 'no';
 
@@ -186,12 +181,6 @@ class Dispatcher {
     return running.chore;
   }
 
-  #endpointOf(task: Task): string {
-    return contentHash(
-      JSON.stringify([task.engine, endpointOf(this.#store.host.settings, providerOf(this.#store, task)).url]),
-    );
-  }
-
   #mayLend(task: Task): boolean {
     const { host } = this.#store;
     const own = kindOf(task);
@@ -217,7 +206,8 @@ class Dispatcher {
     const abort = new AbortController();
     const kind = kindOf(task);
     const ended = this.#guarded(task, async () => {
-      if (!('perform' in kind)) return this.#translate(task, work, abort.signal);
+      if (!('perform' in kind))
+        return runBatch(this.#store, task, work, abort.signal, (outcome) => this.#afterLosses(task, outcome));
       await kind.perform(this.#store, task, work, abort.signal);
       // A batch has not succeeded until it is written, but a step has.
       this.#stateOf(task).errors = 0;
@@ -226,25 +216,6 @@ class Dispatcher {
       this.pump();
     });
     this.#leases.set(work.id, { task, abort, ended });
-  }
-
-  async #translate(task: Task, work: Work, signal: AbortSignal): Promise<void> {
-    const store = this.#store;
-    const { host } = store;
-    const { kind, variants } = providerOf(store, task);
-    const endpoint = this.#endpointOf(task);
-    const variant = variants && (this.#variants.get(endpoint) ?? (await host.variant(endpoint)));
-    if (variant && !this.#variants.has(endpoint)) this.#variants.set(endpoint, variant);
-    if (kind === 'offline' && task.counts.total > work.items.length) await takeBreath();
-    const prepared = await prepareBatch(store, task, work.lang, work.items);
-    const batch = { ...prepared.batch, variant };
-    const outcome = await (kind === 'offline'
-      ? translateBatch(batch, { settings: host.settings, purse: FREE, signal })
-      : host.run(batch, purseOf(store, task), signal));
-    storeOutcome(store, task, work, prepared, { ...outcome, stop: outcome.stop ?? this.#afterLosses(task, outcome) });
-    if (!outcome.variant || outcome.variant === this.#variants.get(endpoint)) return;
-    this.#variants.set(endpoint, outcome.variant);
-    await host.variant(endpoint, outcome.variant);
   }
 
   /** A provider that is down would otherwise be tried with every batch. */
