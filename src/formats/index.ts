@@ -8,9 +8,9 @@ import { i18next } from './json/i18next.ts';
 import { icuJson, plainJson, vueJson } from './json/strings.ts';
 import { chrome, formatjs } from './json/wrapped.ts';
 import { po } from './po/index.ts';
-import { properties } from './properties.ts';
+import { properties } from './properties/index.ts';
 import { qt } from './qt/index.ts';
-import { resx } from './resx.ts';
+import { resx } from './resx/index.ts';
 import { xliff } from './xliff/index.ts';
 import { plainYaml, railsYaml } from './yaml/index.ts';
 

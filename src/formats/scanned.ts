@@ -121,7 +121,7 @@ export class ScannedFile implements SourceFile {
   }
 
   #insert(text: string, block: Block, add: Map<string, string>, order: Iterable<string>): Splice[] {
-    const lineEnd = lineEndOf(text.includes('\n') ? text : this.#text);
+    const lineEnd = lineEndOf(text, this.#text);
     return editBlock(text, block, { add, order }, { lineEnd, unit: '' });
   }
 

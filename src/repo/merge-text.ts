@@ -113,7 +113,7 @@ class Merger {
 
   constructor({ local, server, prefer }: TextMerge) {
     this.#prefer = prefer;
-    this.#lineEnd = lineEndOf(local.includes('\n') ? local : server);
+    this.#lineEnd = lineEndOf(local, server);
     this.#unit = /\n([ \t]+)["<]/.exec(local + server)?.[1] ?? '  ';
   }
 

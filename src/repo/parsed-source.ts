@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { type Entry, LimitError, type Note, type SourceFile, type Translation } from '../formats/format.ts';
+import { type Entry, type Note, type SourceFile, type Translation, tooLong } from '../formats/format.ts';
 import type { TextFile } from '../formats/shared/text-file.ts';
 import { assertFileHolds, LIMITS } from '../limits.ts';
 import { isEmpty, type Message, textsOf } from '../message/message.ts';
@@ -26,9 +26,7 @@ const ANALYSED_KEPT = 5000;
 
 export function assertSize(message: Message, offset: number, description = ''): void {
   const length = typeof message === 'string' ? message.length : textsOf(message).join('').length;
-  if (length + description.length > LIMITS.messageCharacters) {
-    throw new LimitError('This message', `${LIMITS.messageCharacters} characters`, offset);
-  }
+  if (length + description.length > LIMITS.messageCharacters) throw tooLong(offset);
 }
 
 /** A source file with its notes, read once. It never changes, so writes can share it. */

@@ -4,27 +4,31 @@ import { readGlossaryFile } from '../../src/exchange/glossary-file.ts';
 import { readTmx } from '../../src/exchange/tmx.ts';
 import { FormatError } from '../../src/formats/format.ts';
 import { mapMessage } from '../../src/message/message.ts';
-import { attempt, printPattern } from '../../src/message/pattern.ts';
+import { attempt, printPattern, resolve } from '../../src/message/pattern.ts';
 import { SourceMessage } from '../../src/message/source-message.ts';
 import { DIALECTS } from '../../src/message/syntaxes/dialects.ts';
-import { syntaxById } from '../../src/message/syntaxes/index.ts';
 import { editConfig, parseConfig } from '../../src/repo/config.ts';
 import { detectChannels } from '../../src/repo/detect.ts';
 import { Layout } from '../../src/repo/layout.ts';
 import { mergeText } from '../../src/repo/merge-text.ts';
 import { outlineNotes, parseNotes, serializeNotes } from '../../src/repo/notes.ts';
 import { parseStamps } from '../../src/repo/stamps.ts';
+import { AnswerFault, literalsFor, mask, unmask } from '../../src/translate/mask.ts';
+import { CONTENT_TYPES, syntaxOf } from '../../src/translate/text-syntaxes.ts';
 import { CONFIG, CSV, HARD_FILES, HARD_MESSAGES, TBX, TMX } from './hard-samples.ts';
 import { formatOf } from './large-app.ts';
 import { isClear } from './mutate.ts';
 import { SAMPLE_PATHS } from './samples.ts';
 
 /** A format's own error gets its path and line from the caller. */
-export const isRefusal = (error) => isClear(error) || (error instanceof FormatError && error.offset >= 0);
+export const isRefusal = (error) =>
+  isClear(error) || error instanceof AnswerFault || (error instanceof FormatError && error.offset >= 0);
 
 const LANG = 'cs';
 const SETTINGS = { lang: LANG, sourceLang: 'en', doNotTranslate: ['Open'] };
 const TERMS = [{ source: 'at', target: 'na', kind: 'required' }];
+const MASKING = { literals: literalsFor(true), terms: TERMS, hides: ['required'] };
+const MASKED = mask(syntaxOf('i18next').parse('Open <b>the {{a}}</b> now'), MASKING);
 
 function merge(format, base, local, server) {
   const { text, conflicts } = mergeText({ outline: format.outline, base, local, server, earlier: [base] });
@@ -84,7 +88,7 @@ function formatReaders(name, sample, options = {}) {
 }
 
 function messageReader(id, sample) {
-  const syntax = syntaxById(id);
+  const syntax = syntaxOf(id);
   const open = (raw) => {
     const { message, rules = {} } = syntax.notation?.read(raw) ?? { message: raw };
     return new SourceMessage(message, rules, syntax);
@@ -99,6 +103,11 @@ function messageReader(id, sample) {
   return (text) => {
     const source = open(text);
     checkSource(source, 'en');
+    const masked = mask(
+      resolve(source.pattern, () => undefined),
+      MASKING,
+    );
+    unmask(masked.text, masked);
     translate(source, source.message);
     translate(clean, text);
     translate(clean, { one: text, few: sample, other: sample });
@@ -121,6 +130,8 @@ function readNotes(text) {
 
 const examples = Object.entries(DIALECTS).map(([id, { example }]) => [id, `A ${example} <b>${example}</b>`]);
 
+const texts = CONTENT_TYPES.map((type) => [`text:${type}`, `${HARD_MESSAGES.plain} _h_ {i} %s\n[j]: k\n~~~\nl\n~~~`]);
+
 /** By name: a sample, and what reads it. */
 export const FILE_READERS = {
   ...Object.assign({}, ...Object.entries(HARD_FILES).map(([name, sample]) => formatReaders(name, sample))),
@@ -129,12 +140,13 @@ export const FILE_READERS = {
   TBX: [TBX, glossaryReader('a.tbx')],
   'glossary CSV': [CSV, glossaryReader('a.csv')],
   'wordferry.yaml': [CONFIG, readConfig],
+  "a provider's answer": [MASKED.text, (text) => unmask(text, MASKED)],
   stamps: ['["a"]\t1x\t0\t2y\tmachine:deepl\n["b"]\t3\t4\t5\tperson\r\n', parseStamps],
   notes: ['["a"]\t{"description":"D"}\n["b"]\t{"maxLength":20}\n', readNotes],
 };
 
 export const MESSAGE_READERS = Object.fromEntries(
-  [...examples, ...Object.entries(HARD_MESSAGES)].map(([id, sample]) => [
+  [...examples, ...Object.entries(HARD_MESSAGES), ...texts].map(([id, sample]) => [
     `a message in ${id}`,
     [sample, messageReader(id, sample)],
   ]),

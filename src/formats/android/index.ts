@@ -1,5 +1,5 @@
 import { knownTag } from '../../message/languages.ts';
-import { type Message, NO_RULES, type Rules } from '../../message/message.ts';
+import type { Message } from '../../message/message.ts';
 import { androidSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
@@ -16,18 +16,11 @@ import { byId } from '../shared/blocks.ts';
 import { type Commented, commentText, readsAsDescription, setComment } from '../shared/comments.ts';
 import { applySplices, lineEndOf } from '../shared/splices.ts';
 import { XML_CHARSET } from '../shared/xml-document.ts';
-import { elementsOf, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { decode, entriesOf, partsOf, TEXT_KINDS } from './entries.ts';
 import { placeValuesFile, readQualifier, spellQualifier } from './qualifiers.ts';
-import {
-  declareNamespaces,
-  decodeForms,
-  kindOf,
-  parseResources,
-  type Resources,
-  resourceId,
-  scanResources,
-} from './resources.ts';
-import { decodeText, isArgument, isReference, newSpelling, openingTag, type Spelling } from './text.ts';
+import { declareNamespaces, kindOf, parseResources, type Resources, resourceId, scanResources } from './resources.ts';
+import { isReference, newSpelling, openingTag } from './text.ts';
 import { type ResourceEdit, writeResources } from './writer.ts';
 
 const JAVA_RESERVED = new Set(
@@ -37,61 +30,6 @@ const JAVA_RESERVED = new Set(
     /\s+/,
   ),
 );
-const TEXT_KINDS = new Set(['string', 'plurals', 'string-array']);
-
-/** `<xliff:g>` either explains a placeholder or protects a term. */
-function rulesOf({ guards }: Spelling): Rules {
-  if (guards.size === 0) return NO_RULES;
-  const guarded: string[] = [];
-  const notes: [string, string][] = [];
-  for (const [text, { attributes }] of guards) {
-    const note = [attributes.id, attributes.example && `e.g. ${attributes.example}`].filter(Boolean).join(', ');
-    if (!isArgument(text)) guarded.push(text);
-    else if (note) notes.push([text, note]);
-  }
-  return {
-    ...(notes.length > 0 && { placeholderNotes: Object.fromEntries(notes) }),
-    ...(guarded.length > 0 && { guarded }),
-  };
-}
-
-const isUntranslatable = ({ attributes }: XmlElement): boolean =>
-  attributes.translatable === 'false' || attributes.translate === 'false';
-
-const partsOf = (element: XmlElement): XmlElement[] =>
-  kindOf(element) === 'string-array' ? elementsOf(element, 'item') : [element];
-
-const decode = (element: XmlElement, spelling?: Spelling): Message =>
-  element.name === 'plurals' ? decodeForms(element, spelling) : decodeText(element, spelling);
-
-/** A resource's entries: one, or one for each item of an array. */
-function entriesOf(
-  element: XmlElement,
-  name: string,
-  parents: readonly XmlElement[],
-  count: (entry: Entry) => Entry,
-): Entry[] {
-  const group = kindOf(element) === 'string-array' ? resourceId(element) : undefined;
-  const { product } = element.attributes;
-  const fullName = product && product !== 'default' ? `${name}@${product}` : name;
-  const isLocked = isUntranslatable(element) || parents.some(isUntranslatable);
-  return partsOf(element).map((part, index): Entry => {
-    const spelling = newSpelling();
-    const message = decode(part, spelling);
-    // An untyped <array> mostly lists colours and dimensions.
-    const isData = element.name === 'array' && /^(#[\da-f]+|-?[\d.]+\w{0,3}|true|false)$/i.test(message as string);
-    return count({
-      id: resourceId(element, group ? index : undefined),
-      name: group ? `${fullName}[${index}]` : fullName,
-      message,
-      rules: rulesOf(spelling),
-      offset: part.start,
-      description: undefined,
-      locked: isLocked || isData || isUntranslatable(part) || isReference(part),
-      group,
-    });
-  });
-}
 
 class AndroidFile implements SourceFile {
   readonly entries: Entry[];

@@ -1,7 +1,8 @@
 import { FormatError } from '../format.ts';
-import { type Block, type Member } from '../shared/blocks.ts';
+import type { Block, Member } from '../shared/blocks.ts';
 import { parseXml } from '../shared/xml-document.ts';
-import { blockIn, childNamed, escapeXml, isElement, isText, textOf, type XmlElement } from '../shared/xml-tree.ts';
+import { escapeText } from '../shared/xml-edit.ts';
+import { blockIn, childNamed, isElement, isText, textOf, type XmlElement } from '../shared/xml-tree.ts';
 
 /** A `<key>` with its value, or a comment, which has none. */
 export interface PlistMember extends Member {
@@ -52,8 +53,7 @@ export function stringIn(dict: Dict, key: string): string | undefined {
 }
 
 /** Line breaks become references, which neither indentation nor a change of line ends can alter. */
-export const escapePlistText = (text: string): string =>
-  escapeXml(text).replaceAll('>', '&gt;').replaceAll('\n', '&#10;').replaceAll('\r', '&#13;');
+export const escapePlistText = (text: string): string => escapeText(text, '&#10;');
 
 export const renderString = (key: string, value: string): string[] => [
   `<key>${escapePlistText(key)}</key>`,

@@ -1,123 +1,24 @@
-import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import { appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
   entryId,
   type Format,
-  FormatError,
   type NewKey,
   type Note,
+  overridden,
   type Skipped,
   type SourceFile,
   type Translation,
-  tooLong,
 } from '../format.ts';
 import { type Block, byId, editBlock, isSpaced, type Style } from '../shared/blocks.ts';
-import {
-  attachComments,
-  type Comment,
-  type Commented,
-  commentText,
-  readsAsDescription,
-  setComment,
-} from '../shared/comments.ts';
-import { applySplices, lineEndOf, replaceSpan, type Span, type Splice, unicodeEscape } from '../shared/splices.ts';
+import { type Commented, commentText, readsAsDescription, setComment } from '../shared/comments.ts';
+import { applySplices, lineEndOf } from '../shared/splices.ts';
 import { inLproj } from './lproj.ts';
+import { type Pair, parseStrings, quote, setValue } from './strings-syntax.ts';
 import { stringsdict } from './stringsdict.ts';
 
-interface Pair extends Span {
-  key: string;
-  /** The key as written, with or without quotes. */
-  writtenKey: string;
-  value: string;
-  /** Empty for `"key";`, whose value is its key. */
-  valueSpan: Span;
-}
-
 const NO_COMMENT = /^No comment provided by engineer\.?$/;
-const SPACE = /\s*/y;
-const COMMENT = /\/\*([^]*?)\*\/|\/\/([^\r\n]*)/y;
-const BARE_WORD = /[\w$/:.-]+/y;
-const ESCAPE = /\\(?:[Uu]([\da-fA-F]{1,4})|([0-7]{1,3})|([^]))/g;
-const ESCAPED_LETTERS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const CHARACTER_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\\': '\\\\', '"': '\\"' };
-
-const unescape = (text: string): string =>
-  text.replace(ESCAPE, (_, hex: string | undefined, octal: string | undefined, letter: string) =>
-    hex || octal
-      ? String.fromCharCode(Number.parseInt(hex ?? octal ?? '', hex ? 16 : 8))
-      : (ESCAPED_LETTERS[letter] ?? letter),
-  );
-
-const quote = (text: string): string =>
-  // oxlint-disable-next-line no-control-regex
-  `"${text.replace(/[\\"\x00-\x1f]/g, (character) => CHARACTER_ESCAPES[character] ?? unicodeEscape(character).toUpperCase())}"`;
-
-function parseStrings(text: string): Block<Commented<Pair>> {
-  let at = 0;
-  const take = (expression: RegExp): RegExpExecArray | null => {
-    expression.lastIndex = at;
-    const match = expression.exec(text);
-    if (match) at = expression.lastIndex;
-    return match;
-  };
-  const skipTrivia = (): void => {
-    do take(SPACE);
-    while (take(COMMENT));
-  };
-  const takeString = (what: string): string => {
-    const start = at;
-    if (text.startsWith('/*', at)) throw new FormatError('This comment is never closed.', at);
-    if (text[at] !== '"') {
-      const word = take(BARE_WORD)?.[0];
-      if (word === undefined) throw new FormatError(`Expected ${what} in double quotes.`, at);
-      return word;
-    }
-    for (at++; text[at] !== '"'; at += text[at] === '\\' ? 2 : 1) {
-      if (at >= text.length) throw new FormatError('This string is never closed.', start);
-    }
-    if (at - start > LIMITS.writtenCharacters) throw tooLong(start);
-    return unescape(text.slice(start + 1, at++));
-  };
-  const takePair = (): Pair => {
-    const start = at;
-    const key = takeString('a key');
-    const writtenKey = text.slice(start, at);
-    let value = key;
-    let valueSpan = { start: at, end: at };
-    skipTrivia();
-    if (text[at] === '=') {
-      at++;
-      skipTrivia();
-      const valueStart = at;
-      value = takeString('a value');
-      valueSpan = { start: valueStart, end: at };
-      skipTrivia();
-    }
-    if (text[at++] !== ';') throw new FormatError(`The entry "${key}" must have the form "key" = "value";`, start);
-    return { start, end: at, key, writtenKey, value, valueSpan };
-  };
-
-  const nodes: (Pair | Comment)[] = [];
-  for (take(SPACE); at < text.length; take(SPACE)) {
-    const start = at;
-    const comment = take(COMMENT);
-    assertFileHolds(nodes.length, 'values');
-    nodes.push(comment ? { start, end: at, comment: comment[1] ?? comment[2] ?? '' } : takePair());
-  }
-  return {
-    members: attachComments(text, nodes, ({ key }) => entryId([key])),
-    open: 0,
-    close: text.length,
-    separator: '',
-    isBare: true,
-  };
-}
-
-const setValue = ({ valueSpan }: Pair, value: string): Splice =>
-  replaceSpan(valueSpan, (valueSpan.start === valueSpan.end ? ' = ' : '') + quote(value));
-
 class StringsFile implements SourceFile {
   readonly entries: Entry[] = [];
   readonly skipped: Skipped[] = [];
@@ -143,16 +44,12 @@ class StringsFile implements SourceFile {
           offset: node.start,
           description,
         });
-      else
-        this.skipped.push({
-          offset: node.start,
-          reason: `"${node.key}" is defined again below; the last one is used.`,
-        });
+      else this.skipped.push(overridden(node.key, node.start));
     }
   }
 
   #style(text: string): Style {
-    return { lineEnd: lineEndOf(text.includes('\n') ? text : this.#text), unit: '' };
+    return { lineEnd: lineEndOf(text, this.#text), unit: '' };
   }
 
   read(target: string): Map<string, Translation> {

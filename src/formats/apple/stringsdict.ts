@@ -1,13 +1,4 @@
-import { LIMITS } from '../../limits.ts';
-import {
-  CATEGORIES,
-  type Forms,
-  formEntries,
-  type Message,
-  mainText,
-  mapMessage,
-  NO_RULES,
-} from '../../message/message.ts';
+import { CATEGORIES, type Forms, type Message, mainText, NO_RULES } from '../../message/message.ts';
 import { appleSyntax } from '../../message/syntaxes/printf.ts';
 import {
   type Entry,
@@ -19,124 +10,24 @@ import {
   type Skipped,
   type SourceFile,
   type Translation,
-  tooLong,
 } from '../format.ts';
 import { editBlock, type Style } from '../shared/blocks.ts';
-import { applySplices, indentAt, lineEndOf, replaceSpan, type Splice } from '../shared/splices.ts';
+import { applySplices, indentAt, lineEndOf, replaceSpan } from '../shared/splices.ts';
 import { XML_CHARSET } from '../shared/xml-document.ts';
-import { setContent, styleIn, type XmlElement } from '../shared/xml-tree.ts';
+import { styleIn } from '../shared/xml-tree.ts';
 import { inLproj } from './lproj.ts';
+import { type Dict, emptyPlist, parsePlist } from './plist.ts';
 import {
-  type Dict,
-  emptyPlist,
-  escapePlistText,
-  parsePlist,
-  readDict,
-  renderDict,
-  renderString,
-  stringIn,
-} from './plist.ts';
-
-const FORMAT_KEY = 'NSStringLocalizedFormatKey';
-const RULE_KEY = 'NSStringFormatSpecTypeKey';
-const TYPE_KEY = 'NSStringFormatValueTypeKey';
-const PLURAL_RULE = 'NSStringPluralRuleType';
-const VARIABLE = /%(?:\d+\$)?#@([^@\s]+)@/g;
-
-/** A format string, and the plural forms of each `%#@variable@` in it. */
-interface Plural {
-  format: string;
-  variables: Map<string, { type: string | undefined; forms: Forms }>;
-}
-
-interface StoredPlural extends Plural {
-  dict: Dict;
-  variables: Map<string, { type: string | undefined; forms: Forms; dict: Dict }>;
-}
-
-function readPlural(element: XmlElement | undefined): StoredPlural | undefined {
-  if (element?.name !== 'dict') return undefined;
-  const dict = readDict(element);
-  const format = stringIn(dict, FORMAT_KEY);
-  const variables: StoredPlural['variables'] = new Map();
-  for (const [name, value] of dict.values) {
-    if (value.name !== 'dict') continue;
-    const rule = readDict(value);
-    if (stringIn(rule, RULE_KEY) !== PLURAL_RULE) return undefined;
-    const forms = CATEGORIES.map((category) => [category, stringIn(rule, category)]).filter(
-      ([, text]) => text !== undefined,
-    );
-    variables.set(name, { type: stringIn(rule, TYPE_KEY), forms: Object.fromEntries(forms), dict: rule });
-  }
-  const longest = variables
-    .values()
-    .flatMap(({ forms }) => Object.values(forms))
-    .reduce((most, { length }) => Math.max(most, length), 0);
-  // Each variable stands for its forms.
-  if (longest * (format?.match(VARIABLE)?.length ?? 0) > LIMITS.writtenCharacters) throw tooLong(element.start);
-  return format === undefined ? undefined : { format, variables, dict };
-}
-
-/** The file's plurals by key, without the elements that they were read from. */
-function parsePlurals(text: string): { root: Dict; plurals: Map<string, Plural & { offset: number }> } {
-  const found = new Map<XmlElement, Plural & { offset: number }>();
-  const root = parsePlist(text, (element) => {
-    const plural = readPlural(element);
-    if (!plural) return;
-    const variables = new Map(Array.from(plural.variables, ([name, { type, forms }]) => [name, { type, forms }]));
-    found.set(element, { format: plural.format, variables, offset: element.start });
-  });
-  const plurals = root.values.entries().flatMap(([key, element]) => {
-    const plural = found.get(element);
-    return plural ? [[key, plural] as const] : [];
-  });
-  return { root, plurals: new Map(plurals) };
-}
-
-/** The usual case: one variable is the whole text, so that its forms are the message. */
-function soleVariable({ format, variables }: Plural): string | undefined {
-  const [name] = variables.keys();
-  return variables.size === 1 && format.replace(VARIABLE, '') === '' ? name : undefined;
-}
-
-const hasSameVariables = (a: Plural, b: Plural): boolean =>
-  a.variables.size === b.variables.size && [...a.variables.keys()].every((name) => b.variables.has(name));
-
-/** The message of a translation that is built unlike its source: whole sentences, as the app would show them. */
-function flatten({ format, variables }: Plural): Message {
-  const [only] = variables.values();
-  if (only && variables.size === 1) return mapMessage(only.forms, (form) => format.replace(VARIABLE, () => form));
-  return format.replace(VARIABLE, (whole, name: string) => variables.get(name)?.forms.other ?? whole);
-}
-
-function renderPlural(key: string, { format, variables }: Plural, unit: string): string[] {
-  const rules = [...variables].flatMap(([name, { type, forms }]) => {
-    const pairs = [[RULE_KEY, PLURAL_RULE], ...(type ? [[TYPE_KEY, type]] : []), ...formEntries(forms)];
-    return renderDict(
-      name,
-      pairs.flatMap(([field = '', value = '']) => renderString(field, value)),
-      unit,
-    );
-  });
-  return renderDict(key, [...renderString(FORMAT_KEY, format), ...rules], unit);
-}
-
-/** Sets some string values of a dict and removes those given as `undefined`. */
-function setStrings(text: string, dict: Dict, values: [string, string | undefined][], style: Style): Splice[] {
-  const add = new Map<string, string[]>();
-  const remove = new Set<string>();
-  const splices = values.flatMap(([key, value]) => {
-    const element = dict.values.get(key);
-    if (element && value !== undefined)
-      return stringIn(dict, key) === value ? [] : [setContent(element, escapePlistText(value))];
-    if (element) remove.add(key);
-    else if (value !== undefined) add.set(key, renderString(key, value));
-    return [];
-  });
-  return splices.concat(
-    editBlock(text, dict.block, { add, remove, order: [RULE_KEY, TYPE_KEY, ...CATEGORIES] }, style),
-  );
-}
+  FORMAT_KEY,
+  flatten,
+  hasSameVariables,
+  type Plural,
+  parsePlurals,
+  readPlural,
+  renderPlural,
+  setStrings,
+  soleVariable,
+} from './plurals.ts';
 
 class StringsdictFile implements SourceFile {
   readonly entries: Entry[] = [];

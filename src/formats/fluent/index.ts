@@ -16,6 +16,7 @@ import {
   type NewKey,
   type Note,
   type Placement,
+  repeated,
   type Skipped,
   type SourceFile,
   type Translation,
@@ -58,11 +59,7 @@ class FluentFile implements SourceFile {
     const members = firstById(this.#block);
     for (const member of this.#block.members.filter(({ parts }) => parts)) {
       if (members.get(member.id) === member) this.#collect(member);
-      else
-        this.skipped.push({
-          offset: member.bodyStart,
-          reason: `"${member.id}" is defined twice; the first one is used.`,
-        });
+      else this.skipped.push(repeated(member.id, member.bodyStart));
     }
   }
 
@@ -107,7 +104,7 @@ class FluentFile implements SourceFile {
     order: Iterable<string>,
     splices: Splice[] = [],
   ): string {
-    const lineEnd = lineEndOf(text.includes('\n') ? text : this.#text);
+    const lineEnd = lineEndOf(text, this.#text);
     // Directly under a comment that stands alone, a new message would take it for its own.
     const last = block.members.at(-1);
     const spaced = new Map(
@@ -122,7 +119,7 @@ class FluentFile implements SourceFile {
   write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
     const block = parseFluent(target);
     const members = firstById(block);
-    const lineEnd = lineEndOf(target.includes('\n') ? target : this.#text);
+    const lineEnd = lineEndOf(target, this.#text);
     const add = new Map<string, string>();
     const splices: Splice[] = [];
     const written = new Set(this.#places.filter(({ entry }) => messages.has(entry.id)).map(({ member }) => member));

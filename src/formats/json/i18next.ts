@@ -5,7 +5,8 @@ import type { JsonPatch } from '../shared/json-patch.ts';
 import { childOf, type JsonNode, membersOf, stringOf } from '../shared/json-tree.ts';
 import { isPlural, readForms } from '../shared/leaves.ts';
 import { languageCodes } from '../shared/paths.ts';
-import { JSON_STORAGE, type Leaves, TreeFile } from '../shared/tree-file.ts';
+import { TreeFile } from '../shared/tree-file.ts';
+import { JSON_STORAGE, type Leaves } from '../shared/tree-parts.ts';
 import { jsonTraits } from './kind.ts';
 
 const PLURAL_SUFFIX = /_(?:zero|one|two|few|many|other)$/;

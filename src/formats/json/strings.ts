@@ -7,7 +7,8 @@ import { vueSyntax } from '../../message/syntaxes/vue.ts';
 import type { Format, FormatOptions } from '../format.ts';
 import { nestedLeaves } from '../shared/leaves.ts';
 import { languageCodes } from '../shared/paths.ts';
-import { JSON_STORAGE, TreeFile } from '../shared/tree-file.ts';
+import { TreeFile } from '../shared/tree-file.ts';
+import { JSON_STORAGE } from '../shared/tree-parts.ts';
 import { jsonTraits } from './kind.ts';
 
 const withSyntax = (

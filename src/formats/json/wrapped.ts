@@ -9,7 +9,8 @@ import { JsonPatch, type JsonValue } from '../shared/json-patch.ts';
 import { childOf, type JsonNode, membersOf, stringOf } from '../shared/json-tree.ts';
 import { stringLeaves } from '../shared/leaves.ts';
 import { languageCodes } from '../shared/paths.ts';
-import { JSON_STORAGE, type Leaves, TreeFile } from '../shared/tree-file.ts';
+import { TreeFile } from '../shared/tree-file.ts';
+import { JSON_STORAGE, type Leaves } from '../shared/tree-parts.ts';
 import { jsonTraits } from './kind.ts';
 import { intlWiring } from './strings.ts';
 

@@ -1,12 +1,13 @@
 import { type Forms, type Message, mainText, NO_RULES, type Rules, textsOf } from '../../message/message.ts';
 import { allParts, attempt, isPlaceholder, type Syntax } from '../../message/pattern.ts';
 import { statedRules } from '../../message/plural-forms.ts';
-import { findSyntax, syntaxById } from '../../message/syntaxes/index.ts';
+import { syntaxById } from '../../message/syntaxes/index.ts';
 import {
   type Entry,
   entryId,
   type NewKey,
   type Note,
+  repeated,
   type Skipped,
   type SourceFile,
   type Translation,
@@ -15,49 +16,15 @@ import { type Block, byId, editBlock } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
 import { applySplices, lineEndOf, type Splice } from '../shared/splices.ts';
 import { readPlainValue, readSourceValue, readTargetValue, writeValue } from '../shared/values.ts';
-import { HEADER_ID, isUnwrapped, type PoEntry, parsePo, scanEntries, statement } from './entries.ts';
+import { HEADER_ID, type PoEntry, parsePo, scanEntries } from './entries.ts';
+import { isFuzzy, rulesOf, withoutFuzzy } from './flags.ts';
 import { completed, headerOf, newHeader, targetRules } from './header.ts';
-
-/** gettext's flags, where the dialect has another name here. */
-const FLAG_DIALECTS = new Map(
-  Object.entries({
-    'gcc-internal': 'c',
-    'perl-brace': 'brace',
-    'qt-plural': 'qt',
-    awk: 'c',
-    elisp: 'printf',
-    elixir: 'rails',
-    icu: 'icu',
-    java: 'java-always',
-    kde: 'qt',
-    'kde-kuit': 'qt',
-    lisp: 'scheme',
-    tcl: 'c',
-    'c++': 'rust',
-  }),
-);
+import { isUnwrapped, statement } from './statements.ts';
 
 /** GNOME and KDE ask translators to put their own names here. */
 const CREDITS = /^(?:translator[-_]credits|(?:NAME|EMAIL) OF TRANSLATORS)$/;
 
-function rulesOf({ flags, context }: PoEntry): Rules {
-  if (flags.length === 0) return context ? { context } : NO_RULES;
-  const rules: Rules = context ? { context } : {};
-  const named = flags.flatMap((flag) => /^(?!no-|possible-)([\w-]+?|c\+\+)(?:-message)?-format$/.exec(flag)?.[1] ?? []);
-  const dialects = [...new Set(named.map((name) => FLAG_DIALECTS.get(name) ?? name))].filter(findSyntax);
-  const syntax = [dialects.join('+'), dialects[0]].map((each) => `gettext-flag:${each}`).find(findSyntax);
-  if (syntax) rules.syntax = syntax;
-  else if (flags.some((flag) => /^no-.+-format$/.test(flag))) rules.syntax = 'gettext:plain';
-  const limit = (name: string): number =>
-    Number(flags.find((flag) => flag.startsWith(`${name}:`))?.slice(name.length + 1));
-  if (limit('max-length') > 0) rules.maxLength = limit('max-length');
-  if (limit('max-lines') > 0) rules.maxLines = limit('max-lines');
-  return rules;
-}
-
-const isFuzzy = ({ flags }: PoEntry): boolean => flags.includes('fuzzy');
 const linesOf = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim());
-const withoutFuzzy = (line: string): string => line.replace(/,\s*fuzzy\b/, '').replace(/^#\s*$/, '');
 
 export class Catalog implements SourceFile {
   readonly entries: Entry[] = [];
@@ -80,7 +47,7 @@ export class Catalog implements SourceFile {
       const { id, msgid, keyStart: offset } = member;
       if (msgid === undefined || member.isObsolete || id === HEADER_ID) continue;
       if (this.#indexes.has(id)) {
-        this.skipped.push({ offset, reason: `"${msgid}" is defined twice; the first one is used.` });
+        this.skipped.push(repeated(msgid, offset));
         continue;
       }
       this.#indexes.set(id, this.#models.push(member) - 1);
@@ -149,7 +116,7 @@ export class Catalog implements SourceFile {
     const members = byId(block);
     const { pluralForms } = targetRules(lang, target);
     const { order } = statedRules(pluralForms, lang);
-    const lineEnd = lineEndOf(target.includes('\n') ? target : this.#text);
+    const lineEnd = lineEndOf(target, this.#text);
     const wraps = this.#wraps(target);
     const splices: Splice[] = [];
     const add = new Map<string, string[]>();

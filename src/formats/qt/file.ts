@@ -5,6 +5,7 @@ import {
   entryId,
   type NewKey,
   type Note,
+  repeated,
   type Skipped,
   type SourceFile,
   type Translation,
@@ -54,7 +55,7 @@ export class QtFile implements SourceFile {
       const model = { id: fullId(context, idOf(message)), context, message, source: fieldOf(message, 'source') };
       const entry = count(this.#entry(model));
       if (this.#models.has(entry.id)) {
-        this.skipped.push({ offset: entry.offset, reason: `"${entry.name}" is defined twice; the first one is used.` });
+        this.skipped.push(repeated(entry.name, entry.offset));
         return;
       }
       this.#models.set(entry.id, model);

@@ -42,7 +42,7 @@ function styleOf(text: string, model: string): JsonStyle {
   const sample = text.includes('":') || text.includes('" :') ? text : model;
   const isMinified = sample.includes(':') && !sample.trim().includes('\n');
   return {
-    lineEnd: isMinified ? '' : lineEndOf(text.includes('\n') ? text : model),
+    lineEnd: isMinified ? '' : lineEndOf(text, model),
     unit: isMinified ? '' : (/\n([ \t]+)"/.exec(sample)?.[1] ?? '  '),
     colon: /^\s*\{\s*"(?:[^"\\]|\\.)*"( ?: ?)/.exec(sample)?.[1] ?? ': ',
     isAscii: /\\u(?!00[0-7])[\da-f]{4}/i.test(text) && !/[^\0-\x7f]/.test(text),

@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { assertFileHolds, LIMITS } from '../../limits.ts';
-import { FormatError, type Skipped, tooDeep, tooLong } from '../format.ts';
+import { FormatError, overridden, type Skipped, tooDeep, tooLong } from '../format.ts';
 import { type Block, byId, type Member } from './blocks.ts';
 import type { Span } from './splices.ts';
 
@@ -138,7 +138,7 @@ export function membersOf(node: JsonNode | undefined): readonly JsonMember[] {
 export const repeatsIn = (object: JsonObject): Skipped[] =>
   (membersOf(object).length < object.members.length ? object.members : [])
     .filter((member) => memberOf(object, member.id) !== member)
-    .map(({ id, start }) => ({ offset: start, reason: `"${id}" is defined again below; the last one is used.` }));
+    .map(({ id, start }) => overridden(id, start));
 
 export const literalOf = (node: JsonNode | undefined): JsonLiteral['value'] | undefined =>
   node?.type === 'literal' ? node.value : undefined;

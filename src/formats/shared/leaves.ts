@@ -5,7 +5,7 @@ import { pluralRules } from '../../message/plurals.ts';
 import type { Translation } from '../format.ts';
 import type { JsonPatch } from './json-patch.ts';
 import { childOf, type JsonNode, membersOf, stringOf } from './json-tree.ts';
-import type { Leaves } from './tree-file.ts';
+import type { Leaves } from './tree-parts.ts';
 import { readSourceValue, readTargetValue, refuseForms, writeNewValue, writeValue } from './values.ts';
 
 /** For a syntax that writes plurals inside a text, or has none. */

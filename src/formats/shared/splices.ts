@@ -22,7 +22,11 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
   return result + text.slice(done);
 }
 
-export const lineEndOf = (text: string): string => (text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n');
+/** That of `model`, while `text` has none. */
+export function lineEndOf(text: string, model = ''): string {
+  const sample = text.includes('\n') ? text : model;
+  return sample[sample.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+}
 
 /** A file may be one long line, which must not be searched again for each of its entries. */
 const LONGEST_LINE = 2000;

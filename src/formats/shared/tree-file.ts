@@ -1,4 +1,5 @@
 // A file of nested objects with strings at the leaves, whether it is written as JSON or as YAML.
+
 import { type Message, mainText, NO_RULES } from '../../message/message.ts';
 import type { Syntax } from '../../message/pattern.ts';
 import {
@@ -11,87 +12,25 @@ import {
   type SourceFile,
   type Translation,
 } from '../format.ts';
-import { emptyJson, JsonPatch, type JsonValue, patchJson } from './json-patch.ts';
+import { JsonPatch, type JsonValue } from './json-patch.ts';
 import {
   childOf,
   type JsonArray,
-  type JsonLiteral,
   type JsonNode,
   type JsonObject,
   membersOf,
   nodeAt,
-  parseJsonObject,
   repeatsIn,
   stringOf,
 } from './json-tree.ts';
+import type { Leaf, Leaves, Path, Storage } from './tree-parts.ts';
 import { readPlainValue, writeValue } from './values.ts';
 
-export type Path = (string | number)[];
-
-/** How the tree is written down. */
-export interface Storage {
-  parse(text: string, lang: string): JsonObject;
-  patch(
-    text: string,
-    root: JsonObject,
-    patch: JsonPatch,
-    model: { text: string; root: JsonObject },
-    lang: string,
-  ): string;
-  empty(model: string, code: string): string;
-  /** A value of the source that is no text, for a translated array to repeat. */
-  copy?(node: JsonLiteral): JsonValue;
-  /** Whether the source's value repeats another, so that it needs no translation. */
-  isRepeat?(node: JsonNode, name: string | number): boolean;
-  /** A translation that the target takes from elsewhere in it. */
-  borrowed?(root: JsonObject, path: Path): Translation | undefined;
-  descriptionAt?(text: string, object: JsonObject, name: string): string | undefined;
-}
-
-export const JSON_STORAGE: Storage = {
-  parse: parseJsonObject,
-  patch: (text, root, patch, model) => patchJson(text, patch, model.text, root),
-  empty: emptyJson,
-};
-
-/** A message among the members of an object. */
-export interface Leaf
-  extends Pick<Entry, 'message' | 'offset'>,
-    Partial<Pick<Entry, 'rules' | 'description' | 'locked'>> {
-  /** What it is called in the object, and what it is shown as if that differs. */
-  member: string;
-  shownAs?: string;
-  /** Sets it apart from another leaf of the same name. */
-  kind?: string;
-  /** Something about it to report. */
-  remark?: string | undefined;
-}
-
-export interface Place {
+interface Place {
   entry: Entry;
   parent: Path;
   last: string | number;
   array?: { path: string[]; node: JsonArray } | undefined;
-}
-
-/** How one library keeps a message in an object. `source` is the source file's object at the same place. */
-export interface Leaves {
-  /** Nothing for a member that is no message, and null for one that is part of another's. */
-  find(object: JsonObject, name: string, node: JsonNode): Leaf | null | undefined;
-  read(entry: Entry, name: string, object: JsonNode | undefined, source: JsonNode | undefined): Translation | undefined;
-  write(
-    patch: JsonPatch,
-    message: Message,
-    at: { entry: Entry; name: string; object: JsonNode | undefined; source: JsonNode | undefined },
-  ): void;
-  add(patch: JsonPatch, name: string, message: Message): void;
-  refuse(key: NewKey): string | undefined;
-  /** An object's names, with any that its messages may gain in their places. */
-  namesInOrder?(object: JsonNode | undefined): string[];
-  /** Sets a description in the source, if the library has a place for one. */
-  describe?(patch: JsonPatch, name: string, description: string): void;
-  /** A dot in a name is never a step into an object. */
-  isFlat?: true;
 }
 
 const sameLengths = (source: JsonNode, target: JsonNode | undefined): boolean =>

@@ -9,6 +9,7 @@ import {
   LimitError,
   type NewKey,
   type Note,
+  repeated,
   type Skipped,
   type SourceFile,
   type Translation,
@@ -68,11 +69,7 @@ export class XliffFile implements SourceFile {
       const id = this.#idOf(unit);
       if (!this.#units.has(id)) this.#units.set(id, unit);
       const isRepeat = this.#units.get(id) !== unit;
-      if (isRepeat && index === 0)
-        this.skipped.push({
-          offset: unit.element.start,
-          reason: `"${nameOf(unit.element)}" is defined twice; the first one is used.`,
-        });
+      if (isRepeat && index === 0) this.skipped.push(repeated(nameOf(unit.element), unit.element.start));
       entry.id = index === 0 ? id : this.#idOf(unit, index);
       if (unit.segmentCount > 1) entry.group = id;
       count(entry);

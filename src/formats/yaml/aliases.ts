@@ -3,7 +3,7 @@ import { FormatError, type Translation } from '../format.ts';
 import { JsonPatch } from '../shared/json-patch.ts';
 import { childOf, type JsonNode, membersOf, nodeAt } from '../shared/json-tree.ts';
 import { applySplices, insertAt } from '../shared/splices.ts';
-import type { Path } from '../shared/tree-file.ts';
+import type { Path } from '../shared/tree-parts.ts';
 import { Verbatim, YamlWriter } from './patch.ts';
 import { isNull, type YamlLiteral, type YamlNode, type YamlObject } from './tree.ts';
 

@@ -8,19 +8,13 @@ import { memberOf } from '../shared/json-tree.ts';
 import { nestedLeaves } from '../shared/leaves.ts';
 import { isInLocaleFolder, languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
 import { lineEndOf } from '../shared/splices.ts';
-import { type Storage, TreeFile } from '../shared/tree-file.ts';
+import { TreeFile } from '../shared/tree-file.ts';
+import type { Storage } from '../shared/tree-parts.ts';
 import { borrowed, copyAliases } from './aliases.ts';
+import { commentStart, outlineYaml } from './outline.ts';
 import { Verbatim, YamlWriter } from './patch.ts';
 import { inlineScalar } from './scalars.ts';
-import {
-  commentStart,
-  isNull,
-  outlineYaml,
-  parseYamlObject,
-  type YamlLiteral,
-  type YamlMember,
-  type YamlObject,
-} from './tree.ts';
+import { isNull, parseYamlObject, type YamlLiteral, type YamlMember, type YamlObject } from './tree.ts';
 
 const EXTENSIONS = ['.yml', '.yaml'];
 

@@ -3,8 +3,9 @@ import { editBlock } from '../shared/blocks.ts';
 import { JsonPatch, type JsonValue } from '../shared/json-patch.ts';
 import { childOf, memberOf, membersOf } from '../shared/json-tree.ts';
 import { applySplices, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
+import { blockOf } from './outline.ts';
 import { blockScalar, inlineScalar } from './scalars.ts';
-import { blockOf, type YamlLiteral, type YamlMember, type YamlNode, type YamlObject } from './tree.ts';
+import type { YamlLiteral, YamlMember, YamlNode, YamlObject } from './tree.ts';
 
 /** A value that is written as it stands: an alias, a symbol, a null. */
 export class Verbatim extends JsonPatch {
@@ -62,7 +63,7 @@ export class YamlWriter {
     const sample = /\n +\S/.test(text) ? text : model;
     this.#text = text;
     this.#lacksLastLineEnd = text !== '' && !text.endsWith('\n');
-    this.#lineEnd = lineEndOf(text.includes('\n') ? text : model);
+    this.#lineEnd = lineEndOf(text, model);
     this.#unit = /^[^\s#].*:[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n){0,50}( +)[^\s-]/m.exec(sample)?.[1] ?? '  ';
     this.#dashIndent = [text, model].some((each) => /^( *)[^\s#-].*:\r?\n\1- /m.test(each)) ? '' : this.#unit;
     this.#anchors = new Set(Array.from(text.matchAll(/[ [,]&([^\s,[\]{}]+)/g), (match) => match[1]));

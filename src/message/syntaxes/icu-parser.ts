@@ -3,6 +3,7 @@ import { LIMITS } from '../../limits.ts';
 import { withMarkupAcross } from '../markup.ts';
 import { type Forms, formEntries, isCategory } from '../message.ts';
 import {
+  attempt,
   isSelector,
   joinText,
   type Literal,
@@ -207,23 +208,18 @@ export interface WholePlural {
 /** The forms of a text that is one plural and nothing else, if forms can say all that it does. */
 export function wholePluralOf(text: string, dialect: IcuDialect): WholePlural | undefined {
   if (!text.startsWith('{') || !/plural|selectordinal/.test(text)) return undefined;
-  try {
-    const [only, ...rest] = parseIcu(text, dialect);
-    if (rest.length > 0 || typeof only !== 'object' || only.type !== 'plural') return undefined;
-    const { name, written = [], cases, offset, ordinal } = only as WrittenSelector;
-    // Of `=1` and `one` together, forms could keep only one.
-    if (written.length !== cases.size || written.length === 0 || offset) return undefined;
-    if (!written.every((each) => isCategory(each.name))) return undefined;
-    return {
-      countName: name,
-      ordinal,
-      forms: Object.fromEntries(written.map((each) => [each.name, each.text])),
-      labels: new Map(written.map((each) => [each.name, each.label])),
-    };
-  } catch (error) {
-    if (error instanceof MessageSyntaxError) return undefined;
-    throw error;
-  }
+  const [only, next] = attempt(() => parseIcu(text, dialect)) ?? [];
+  if (next !== undefined || typeof only !== 'object' || only.type !== 'plural') return undefined;
+  const { name, written = [], cases, offset, ordinal } = only as WrittenSelector;
+  // Of `=1` and `one` together, forms could keep only one.
+  if (written.length !== cases.size || written.length === 0 || offset) return undefined;
+  if (!written.every((each) => isCategory(each.name))) return undefined;
+  return {
+    countName: name,
+    ordinal,
+    forms: Object.fromEntries(written.map((each) => [each.name, each.text])),
+    labels: new Map(written.map((each) => [each.name, each.label])),
+  };
 }
 
 export function printWholePlural(

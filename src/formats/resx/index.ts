@@ -1,6 +1,6 @@
-import { knownTag } from '../message/languages.ts';
-import { type Message, mainText, NO_RULES, type Rules } from '../message/message.ts';
-import { syntaxById } from '../message/syntaxes/index.ts';
+import { knownTag } from '../../message/languages.ts';
+import { type Message, mainText } from '../../message/message.ts';
+import { syntaxById } from '../../message/syntaxes/index.ts';
 import {
   type Entry,
   entryCounter,
@@ -9,15 +9,16 @@ import {
   type NewKey,
   type Note,
   type Placement,
+  repeated,
   type Skipped,
   type SourceFile,
   type Translation,
-} from './format.ts';
-import { editBlock } from './shared/blocks.ts';
-import { commentText } from './shared/comments.ts';
-import { languageCodes, placementsByFolder } from './shared/paths.ts';
-import { applySplices, insertAt, type Splice } from './shared/splices.ts';
-import { parseXml, XML_CHARSET } from './shared/xml-document.ts';
+} from '../format.ts';
+import { editBlock } from '../shared/blocks.ts';
+import { commentText } from '../shared/comments.ts';
+import { languageCodes, placementsByFolder } from '../shared/paths.ts';
+import { applySplices, insertAt, type Splice } from '../shared/splices.ts';
+import { XML_CHARSET } from '../shared/xml-document.ts';
 import {
   addChildren,
   childBlock,
@@ -26,7 +27,7 @@ import {
   gapBefore,
   outlineXml,
   setAttribute,
-} from './shared/xml-edit.ts';
+} from '../shared/xml-edit.ts';
 import {
   childNamed,
   elementsOf,
@@ -35,65 +36,8 @@ import {
   styleIn,
   textOf,
   type XmlElement,
-} from './shared/xml-tree.ts';
-
-/** What the Windows Forms designer stores as strings although nobody reads it. */
-const DESIGNER_PROPERTY = /\.(?:Name|\w*ImageKey|Mask|\w*FormatString|CustomFormat|DisplayMember|ValueMember|Tag)$/;
-/** Microsoft's instructions to translation tools, in a comment. */
-const INSTRUCTION = /\{(?:Locked|MaxLength)(?:\s*=[^{}]*)?\}/g;
-
-const idOf = ({ name, attributes }: XmlElement): string =>
-  name === 'data' ? entryId([attributes.name ?? '']) : `${name} ${attributes.name ?? attributes.alias ?? ''}`;
-
-const isString = ({ attributes: { type, mimetype } }: XmlElement): boolean =>
-  !mimetype && (!type || /^System\.String\b/.test(type));
-
-/** The old form has its text directly in `<data>`. */
-const valueOf = (data: XmlElement): XmlElement | undefined =>
-  childNamed(data, 'value') ?? (elementsOf(data).length === 0 ? data : undefined);
-
-interface Resx {
-  root: XmlElement;
-  /** By id. Of a repeated name the first counts. */
-  data: Map<string, XmlElement>;
-}
-
-function parseResx(text: string, visit?: (data: XmlElement, id: string, isRepeat: boolean) => void): Resx {
-  const data = new Map<string, XmlElement>();
-  const { root } = parseXml(text, 'root', {
-    is: ({ name }, parents) => name === 'data' && parents.length === 1,
-    visit(element) {
-      const id = idOf(element);
-      visit?.(element, id, data.has(id));
-      if (!data.has(id)) data.set(id, element);
-    },
-  });
-  return { root, data };
-}
-
-function rulesIn(comment: string): Rules {
-  if (!comment.includes('{')) return NO_RULES;
-  const maxLength = Number(/\{MaxLength\s*=\s*(\d+)\}/.exec(comment)?.[1]);
-  const guarded = Array.from(comment.matchAll(/\{Locked\s*=([^{}]*)\}/g))
-    .flatMap(([, list = '']) => list.match(/"[^"]+"/g) ?? [])
-    .map((term) => term.slice(1, -1));
-  return { ...(maxLength > 0 && { maxLength }), ...(guarded.length > 0 && { guarded }) };
-}
-
-const commentOf = (data: XmlElement): string => elementsOf(data, 'comment').map(textOf).join(' ');
-
-function entryOf(data: XmlElement, id: string, name: string): Entry {
-  const comment = commentOf(data);
-  return {
-    id,
-    name,
-    message: textOf(valueOf(data)),
-    rules: rulesIn(comment),
-    offset: data.start,
-    description: commentText(comment.replace(INSTRUCTION, '')),
-    locked: comment.includes('{Locked}'),
-  };
-}
+} from '../shared/xml-tree.ts';
+import { commentOf, DESIGNER_PROPERTY, entryOf, INSTRUCTION, idOf, isString, parseResx, valueOf } from './data.ts';
 
 class ResxFile implements SourceFile {
   readonly entries: Entry[] = [];
@@ -112,8 +56,7 @@ class ResxFile implements SourceFile {
       isDesigned ||= name.startsWith('>>');
       if (!isString(data)) others.push(data.start);
       else if (name.startsWith('>>')) return;
-      else if (isRepeat)
-        this.skipped.push({ offset: data.start, reason: `"${name}" is defined twice; the first one is used.` });
+      else if (isRepeat) this.skipped.push(repeated(name, data.start));
       else this.entries.push(count(entryOf(data, id, name)));
     }));
     const [offset] = others;

@@ -1,0 +1,97 @@
+// The syntax of a .strings file.
+import { assertFileHolds, LIMITS } from '../../limits.ts';
+import { entryId, FormatError, tooLong } from '../format.ts';
+import type { Block } from '../shared/blocks.ts';
+import { attachComments, type Comment, type Commented } from '../shared/comments.ts';
+import { replaceSpan, type Span, type Splice, unicodeEscape } from '../shared/splices.ts';
+
+export interface Pair extends Span {
+  key: string;
+  /** The key as written, with or without quotes. */
+  writtenKey: string;
+  value: string;
+  /** Empty for `"key";`, whose value is its key. */
+  valueSpan: Span;
+}
+
+const SPACE = /\s*/y;
+const COMMENT = /\/\*([^]*?)\*\/|\/\/([^\r\n]*)/y;
+const BARE_WORD = /[\w$/:.-]+/y;
+const ESCAPE = /\\(?:[Uu]([\da-fA-F]{1,4})|([0-7]{1,3})|([^]))/g;
+const ESCAPED_LETTERS: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+const CHARACTER_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\\': '\\\\', '"': '\\"' };
+
+const unescape = (text: string): string =>
+  text.replace(ESCAPE, (_, hex: string | undefined, octal: string | undefined, letter: string) =>
+    hex || octal
+      ? String.fromCharCode(Number.parseInt(hex ?? octal ?? '', hex ? 16 : 8))
+      : (ESCAPED_LETTERS[letter] ?? letter),
+  );
+
+export const quote = (text: string): string =>
+  // oxlint-disable-next-line no-control-regex
+  `"${text.replace(/[\\"\x00-\x1f]/g, (character) => CHARACTER_ESCAPES[character] ?? unicodeEscape(character).toUpperCase())}"`;
+
+export function parseStrings(text: string): Block<Commented<Pair>> {
+  let at = 0;
+  const take = (expression: RegExp): RegExpExecArray | null => {
+    expression.lastIndex = at;
+    const match = expression.exec(text);
+    if (match) at = expression.lastIndex;
+    return match;
+  };
+  const skipTrivia = (): void => {
+    do take(SPACE);
+    while (take(COMMENT));
+  };
+  const takeString = (what: string): string => {
+    const start = at;
+    if (text.startsWith('/*', at)) throw new FormatError('This comment is never closed.', at);
+    if (text[at] !== '"') {
+      const word = take(BARE_WORD)?.[0];
+      if (word === undefined) throw new FormatError(`Expected ${what} in double quotes.`, at);
+      return word;
+    }
+    for (at++; text[at] !== '"'; at += text[at] === '\\' ? 2 : 1) {
+      if (at >= text.length) throw new FormatError('This string is never closed.', start);
+    }
+    if (at - start > LIMITS.writtenCharacters) throw tooLong(start);
+    return unescape(text.slice(start + 1, at++));
+  };
+  const takePair = (): Pair => {
+    const start = at;
+    const key = takeString('a key');
+    const writtenKey = text.slice(start, at);
+    let value = key;
+    let valueSpan = { start: at, end: at };
+    skipTrivia();
+    if (text[at] === '=') {
+      at++;
+      skipTrivia();
+      const valueStart = at;
+      value = takeString('a value');
+      valueSpan = { start: valueStart, end: at };
+      skipTrivia();
+    }
+    if (text[at++] !== ';') throw new FormatError(`The entry "${key}" must have the form "key" = "value";`, start);
+    return { start, end: at, key, writtenKey, value, valueSpan };
+  };
+
+  const nodes: (Pair | Comment)[] = [];
+  for (take(SPACE); at < text.length; take(SPACE)) {
+    const start = at;
+    const comment = take(COMMENT);
+    assertFileHolds(nodes.length, 'values');
+    nodes.push(comment ? { start, end: at, comment: comment[1] ?? comment[2] ?? '' } : takePair());
+  }
+  return {
+    members: attachComments(text, nodes, ({ key }) => entryId([key])),
+    open: 0,
+    close: text.length,
+    separator: '',
+    isBare: true,
+  };
+}
+
+export const setValue = ({ valueSpan }: Pair, value: string): Splice =>
+  replaceSpan(valueSpan, (valueSpan.start === valueSpan.end ? ' = ' : '') + quote(value));

@@ -1,0 +1,75 @@
+// A YAML tree as blocks of members with their comments, for editing and merging.
+import type { Block } from '../shared/blocks.ts';
+import type { JsonMember } from '../shared/json-tree.ts';
+import { indentAt } from '../shared/splices.ts';
+import { isNull, parseYamlObject, type YamlMember, type YamlObject } from './tree.ts';
+
+/** Comment lines directly above a member, and as deeply indented, are its own. */
+export function commentStart(text: string, { start }: JsonMember, floor: number): number {
+  const indent = indentAt(text, start);
+  const mark = `${indent}#`;
+  let lineStart = start - indent.length;
+  let first = start;
+  if (text[lineStart - 1] !== '\n' || !text.startsWith(indent, lineStart)) return start;
+  while (lineStart > floor) {
+    lineStart = lineStart > 1 ? text.lastIndexOf('\n', lineStart - 2) + 1 : 0;
+    if (lineStart < floor || !text.startsWith(mark, lineStart)) break;
+    first = lineStart + mark.length - 1;
+  }
+  return first;
+}
+
+/** The members of a block mapping, each with its comments. */
+export function blockOf(text: string, object: YamlObject): Block<YamlMember> {
+  const members = object.members.map((member, index) => ({
+    id: member.id,
+    key: member.key,
+    node: member.node,
+    end: member.end,
+    start:
+      index === 0 && object.slot === 0
+        ? member.start
+        : commentStart(text, member, object.members[index - 1]?.end ?? object.slot),
+    bodyStart: member.start,
+  }));
+  const isWholeFile = object.slot === 0;
+  return {
+    members,
+    open: isWholeFile ? object.start : object.slot,
+    close: object.end,
+    separator: '',
+    ...(isWholeFile && { isBare: true }),
+  };
+}
+
+export function outlineYaml(text: string): Block {
+  const outline = (object: YamlObject): Block => {
+    const block = blockOf(text, object);
+    const members = block.members.map(({ id, start, bodyStart, end, node }) =>
+      node.type === 'object' && !node.isFlow
+        ? { id, start, bodyStart, end, block: outline(node) }
+        : {
+            id,
+            start,
+            bodyStart,
+            end,
+            isEmpty: node.type === 'object' ? node.members.length === 0 : isNull(node),
+            value: JSON.stringify([
+              node.anchor,
+              node.type === 'literal' ? (node.raw ?? [node.value]) : text.slice(node.start, node.end),
+            ]),
+          },
+    );
+    return { ...block, members };
+  };
+  const root = parseYamlObject(text);
+  return root.isFlow
+    ? {
+        members: [{ id: '(the whole file)', start: root.start, end: root.end }],
+        open: root.start,
+        close: root.end,
+        separator: '',
+        isBare: true,
+      }
+    : outline(root);
+}
