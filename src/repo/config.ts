@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isMap, isNode, isScalar, parseDocument, type Range } from 'yaml';
+import { type Document, isMap, isNode, isScalar, parseDocument, type Range, visit, type YAMLMap } from 'yaml';
 import * as z from 'zod';
 import { refuseWaiver } from '../checks/index.ts';
 import { FormatError } from '../formats/format.ts';
@@ -116,12 +116,26 @@ function placeless<Result>(read: () => Result): Result {
   }
 }
 
+/** The library's own search for a repeated key takes quadratic time. */
+const parseYaml = (text: string): Document.Parsed => parseDocument(text, { prettyErrors: false, uniqueKeys: false });
+
+function assertUniqueKeys({ items }: YAMLMap): void {
+  const seen = new Set<unknown>();
+  for (const key of items.map((item) => item.key).filter(isScalar)) {
+    if (seen.has(key.value)) throw new FormatError('Map keys must be unique.', key.range?.[0] ?? 0);
+    seen.add(key.value);
+  }
+}
+
 export function parseConfig(text: string): Config {
   return located(CONFIG_PATH, text, () => {
     if (text.length > LIMITS.configCharacters) throw tooLarge('This file', `${LIMITS.configCharacters} characters`);
-    const document = placeless(() => parseDocument(text, { prettyErrors: false }));
+    const document = placeless(() => parseYaml(text));
     const [syntaxError] = document.errors;
     if (syntaxError) throw new FormatError(`${syntaxError.message}.`, syntaxError.pos[0]);
+    const maps: YAMLMap[] = [];
+    placeless(() => visit(document, { Map: (_, map) => void maps.push(map) }));
+    maps.forEach(assertUniqueKeys);
     const result = configSchema.safeParse(placeless(() => document.toJS()) ?? {});
     if (result.success) return result.data;
     const [issue] = result.error.issues;
@@ -146,7 +160,7 @@ function assign(document: Document, path: string[], before: unknown, after: unkn
 }
 
 function spanOfField(text: string, field: string): Range | undefined {
-  const { contents } = parseDocument(text);
+  const { contents } = parseYaml(text);
   const pair = isMap(contents) ? contents.items.find(({ key }) => isScalar(key) && key.value === field) : undefined;
   if (!pair) return undefined;
   const start = pair.key.range[0];
@@ -162,7 +176,7 @@ export function editConfig(text: string, next: Config): string {
   for (const field of Object.keys(configSchema.shape) as (keyof Config)[]) {
     const value = next[field];
     if (isDeepStrictEqual(current[field], value) || (isBlank(current[field]) && isBlank(value))) continue;
-    const document: Document = parseDocument(result || '{}');
+    const document: Document = parseYaml(result || '{}');
     if (isMap(document.contents)) document.contents.flow = false;
     assign(document, [field], isBlank(current[field]) ? undefined : current[field], isBlank(value) ? undefined : value);
     const printed = document.toString({ lineWidth: 0, flowCollectionPadding: false });

@@ -68,3 +68,8 @@ test.each([
 ])('%s refuses a small file that would multiply past any memory (%#)', (name, text) => {
   expect(() => READERS[name][1](text)).toThrow(/over the limit of/);
 });
+
+test('a key that wordferry.yaml repeats is refused with its line', () => {
+  const [sample, read] = READERS['wordferry.yaml'];
+  expect(() => read(sample.replace('  again:', '  web:'))).toThrow('wordferry.yaml:12: Map keys must be unique.');
+});
