@@ -3,15 +3,15 @@ import { assertFileHolds, LIMITS } from '../../limits.ts';
 import { entryId, FormatError, tooLong } from '../format.ts';
 import type { Block } from '../shared/blocks.ts';
 import { attachComments, type Comment, type Commented } from '../shared/comments.ts';
-import { replaceSpan, type Span, type Splice, unicodeEscape } from '../shared/splices.ts';
+import { type Span, type Splice, unicodeEscape } from '../shared/splices.ts';
 
 export interface Pair extends Span {
   key: string;
-  /** The key as written, with or without quotes. */
-  writtenKey: string;
+  keyEnd: number;
   value: string;
-  /** Empty for `"key";`, whose value is its key. */
-  valueSpan: Span;
+  /** Both are the key's end for `"key";`, whose value is its key. */
+  valueStart: number;
+  valueEnd: number;
 }
 
 const SPACE = /\s*/y;
@@ -32,7 +32,7 @@ export const quote = (text: string): string =>
   // oxlint-disable-next-line no-control-regex
   `"${text.replace(/[\\"\x00-\x1f]/g, (character) => CHARACTER_ESCAPES[character] ?? unicodeEscape(character).toUpperCase())}"`;
 
-export function parseStrings(text: string): Block<Commented<Pair>> {
+export function* scanStrings(text: string): Generator<Pair | Comment> {
   let at = 0;
   const take = (expression: RegExp): RegExpExecArray | null => {
     expression.lastIndex = at;
@@ -61,31 +61,33 @@ export function parseStrings(text: string): Block<Commented<Pair>> {
   const takePair = (): Pair => {
     const start = at;
     const key = takeString('a key');
-    const writtenKey = text.slice(start, at);
-    let value = key;
-    let valueSpan = { start: at, end: at };
+    const pair = { start, end: at, key, keyEnd: at, value: key, valueStart: at, valueEnd: at };
     skipTrivia();
     if (text[at] === '=') {
       at++;
       skipTrivia();
-      const valueStart = at;
-      value = takeString('a value');
-      valueSpan = { start: valueStart, end: at };
+      pair.valueStart = at;
+      pair.value = takeString('a value');
+      pair.valueEnd = at;
       skipTrivia();
     }
     if (text[at++] !== ';') throw new FormatError(`The entry "${key}" must have the form "key" = "value";`, start);
-    return { start, end: at, key, writtenKey, value, valueSpan };
+    pair.end = at;
+    return pair;
   };
 
-  const nodes: (Pair | Comment)[] = [];
+  let count = 0;
   for (take(SPACE); at < text.length; take(SPACE)) {
     const start = at;
     const comment = take(COMMENT);
-    assertFileHolds(nodes.length, 'values');
-    nodes.push(comment ? { start, end: at, comment: comment[1] ?? comment[2] ?? '' } : takePair());
+    assertFileHolds(++count, 'values');
+    yield comment ? { start, end: at, comment: comment[1] ?? comment[2] ?? '' } : takePair();
   }
+}
+
+export function parseStrings(text: string): Block<Commented<Pair>> {
   return {
-    members: attachComments(text, nodes, ({ key }) => entryId([key])),
+    members: attachComments(text, scanStrings(text), ({ key }) => entryId([key])),
     open: 0,
     close: text.length,
     separator: '',
@@ -93,5 +95,8 @@ export function parseStrings(text: string): Block<Commented<Pair>> {
   };
 }
 
-export const setValue = ({ valueSpan }: Pair, value: string): Splice =>
-  replaceSpan(valueSpan, (valueSpan.start === valueSpan.end ? ' = ' : '') + quote(value));
+export const setValue = ({ valueStart: start, valueEnd: end }: Pair, value: string): Splice => ({
+  start,
+  end,
+  text: (start === end ? ' = ' : '') + quote(value),
+});

@@ -15,7 +15,7 @@ import { type Block, byId, editBlock, isSpaced, type Style } from '../shared/blo
 import { type Commented, commentText, readsAsDescription, setComment } from '../shared/comments.ts';
 import { applySplices, lineEndOf } from '../shared/splices.ts';
 import { inLproj } from './lproj.ts';
-import { type Pair, parseStrings, quote, setValue } from './strings-syntax.ts';
+import { type Pair, parseStrings, quote, scanStrings, setValue } from './strings-syntax.ts';
 import { stringsdict } from './stringsdict.ts';
 
 const NO_COMMENT = /^No comment provided by engineer\.?$/;
@@ -53,10 +53,12 @@ class StringsFile implements SourceFile {
   }
 
   read(target: string): Map<string, Translation> {
-    const pairs = parseStrings(target).members.flatMap(({ id, node }) =>
-      node && this.#members.has(id) ? [{ id, node }] : [],
-    );
-    return new Map(pairs.map(({ id, node }) => [id, { message: node.value, offset: node.start }]));
+    const translations = new Map<string, Translation>();
+    for (const node of scanStrings(target)) {
+      const id = 'key' in node && this.#members.get(entryId([node.key]))?.id;
+      if (id) translations.set(id, { message: node.value, offset: node.start });
+    }
+    return translations;
   }
 
   write(target: string, _lang: string, messages: ReadonlyMap<string, Message>): string {
@@ -70,7 +72,10 @@ class StringsFile implements SourceFile {
       if (pair) return pair.value === message ? [] : [setValue(pair, mainText(message))];
       const { node, comment } = this.#members.get(id) ?? {};
       const commentLines = comment && copiesComments ? this.#text.slice(comment.start, comment.end).split(/\r?\n/) : [];
-      add.set(id, [...commentLines, `${node?.writtenKey} = ${quote(mainText(message))};`]);
+      add.set(id, [
+        ...commentLines,
+        `${this.#text.slice(node?.start, node?.keyEnd ?? 0)} = ${quote(mainText(message))};`,
+      ]);
       return [];
     });
     const edit = { add, order: this.entries.map(({ id }) => id), isSpaced: isSpaced(this.#text, this.#block) ?? false };

@@ -31,7 +31,7 @@ export const readsAsDescription = (text: string): boolean =>
 /** Gives each entry the comment directly above it and any that follow on its line. */
 export function attachComments<Node extends Span>(
   text: string,
-  nodes: readonly (Node | Comment)[],
+  nodes: Iterable<Node | Comment>,
   idOf: (node: Node) => string,
 ): Commented<Node>[] {
   const members: Commented<Node>[] = [];
@@ -42,7 +42,7 @@ export function attachComments<Node extends Span>(
     if ('comment' in node) {
       ENDS_LINE.lastIndex = end;
       if (previous?.node && !gap.includes('\n') && ENDS_LINE.test(text)) previous.end = end;
-      else members.push({ id: `// ${commentText(node.comment)}`, start, end, comment: node });
+      else members.push({ id: '', start, end, comment: node });
       continue;
     }
     const comment = previous?.node || gap.indexOf('\n') < gap.lastIndexOf('\n') ? undefined : previous?.comment;
@@ -50,6 +50,7 @@ export function attachComments<Node extends Span>(
       members[members.length - 1] = { id: idOf(node), start: comment.start, end, bodyStart: start, node, comment };
     } else members.push({ id: idOf(node), start, end, node });
   }
+  for (const member of members) if (!member.node) member.id = `// ${commentText(member.comment?.comment ?? '')}`;
   return members;
 }
 
