@@ -28,6 +28,9 @@ export interface JsonMember extends Member {
 }
 
 const SMALL_OBJECT = 24;
+const FIELDS = new Map(
+  'message defaultMessage description localizations stringUnit state value'.split(' ').map((name) => [name, name]),
+);
 
 function describeError(code: number): string {
   const words = printParseErrorCode(code).replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -83,7 +86,8 @@ export function parseJsonObject(text: string): JsonObject {
       onObjectEnd: finish,
       onArrayEnd: finish,
       onObjectProperty: (property, start) => {
-        name = property;
+        // Objects that hold one message each all have the same few names.
+        name = open.length > 1 ? (FIELDS.get(property) ?? property) : property;
         nameStart = start;
       },
       onLiteralValue(value, start, length) {
