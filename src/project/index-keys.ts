@@ -4,7 +4,7 @@ import type { Bundle } from '../repo/bundle.ts';
 import type { Key } from '../repo/parsed-source.ts';
 import { checksum } from '../repo/stamps.ts';
 import { jsonColumns } from './database.ts';
-import { type IndexRun, LISTED } from './index-run.ts';
+import { type IndexRun, LISTED, ROWS_HELD } from './index-run.ts';
 import { REMEMBER_KEYS } from './memory.ts';
 import { messageColumns } from './rows.ts';
 
@@ -54,6 +54,9 @@ export function indexKeys({ db, staging, revision, rechecks }: IndexRun, bundle:
       ];
       put.push([guid, id, position, key.id, key.name, ...messageColumns(key.message), ...details]);
     } else if (position !== oldPosition) moved.push([guid, position]);
+    if (put.length < ROWS_HELD) continue;
+    staging.add(REMEMBER_KEYS, [revision], reworded.splice(0));
+    staging.add(PUT_KEYS, [], put.splice(0));
   }
   const removed = [...stored.keys()].map((guid) => [guid]);
   staging.add(REMEMBER_KEYS, [revision], [...removed, ...reworded]);

@@ -4,7 +4,7 @@ import { readTextFile } from '../repo/files.ts';
 import type { Key } from '../repo/parsed-source.ts';
 import type { Origin } from '../repo/stamps.ts';
 import { jsonColumns } from './database.ts';
-import { type IndexRun, LISTED } from './index-run.ts';
+import { type IndexRun, LISTED, ROWS_HELD } from './index-run.ts';
 import { messageColumns } from './rows.ts';
 import type { Value } from './staging.ts';
 
@@ -62,7 +62,15 @@ export async function indexLanguage(
   const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
   const origins = new Map<Origin, number>();
   const put: [guid: number, ...Value[]][] = [];
+  // In the table's own order, SQLite fills one page after another.
+  const stagePut = (): void =>
+    staging.add(
+      PUT_TRANSLATIONS,
+      [id, lang, revision],
+      put.splice(0).sort((a, b) => a[0] - b[0]),
+    );
   for (const stamped of target.translations.values()) {
+    if (put.length === ROWS_HELD) stagePut();
     const { key, translation, stamp } = stamped;
     const guid = bundle.guidOf(key);
     const [, oldState, oldVersion] = stored.get(guid) ?? [];
@@ -95,9 +103,7 @@ export async function indexLanguage(
     [id, lang],
     Array.from(stored.keys(), (guid) => [guid]),
   );
-  // In the table's own order, SQLite fills one page after another.
-  put.sort((a, b) => a[0] - b[0]);
-  staging.add(PUT_TRANSLATIONS, [id, lang, revision], put);
+  stagePut();
   const { translated, stale, invalid, doneUndescribed } = counts;
   const byOrigin = JSON.stringify(Object.fromEntries(origins));
   if (exists) staging.add(PUT_COUNTS, [], [[lang, id, translated, stale, invalid, doneUndescribed, byOrigin, rules]]);

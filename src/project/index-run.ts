@@ -18,3 +18,6 @@ export interface IndexRun extends IndexOptions {
 
 /** Among the first values of the staged rows. */
 export const LISTED = 'IN (SELECT value->>0 FROM jsonb_each(?))';
+
+/** All the rows of a large file would take more memory than its text. */
+export const ROWS_HELD = 10_000;

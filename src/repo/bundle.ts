@@ -120,8 +120,10 @@ export class Bundle {
     for (const [key, translation] of file ? this.translationsIn(path, file, lang) : []) {
       const text = checksum(translation.message);
       const candidates = stamps.get(key.id)?.filter((stamp) => stamp.text === text);
-      const stamp =
-        candidates?.find((each) => isCurrent(key, each)) ?? candidates?.[0] ?? freshStamp(key, text, origin);
+      const current = candidates?.find((each) => isCurrent(key, each));
+      // A fresh one shares its strings with the key.
+      const stamp = (!current && candidates?.[0]) || freshStamp(key, text, current?.origin ?? origin);
+      stamps.delete(key.id);
       translations.set(key.id, { key, translation, stamp });
     }
     // A key that comes back with another text must not find its old translation current.

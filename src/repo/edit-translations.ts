@@ -63,13 +63,15 @@ async function edit(
       return !present || present.needsReview || present.shape || !sameMessage(present.message, message);
     }),
   );
+  const { path, stampsText, orphanStamps } = target;
+  const translations: TargetStamps['translations'] = new Map();
+  for (const [id, { stamp }] of target.translations) translations.set(id, { stamp });
+  target.translations.clear();
+  bundle.parsed.forgetRead();
   const bytes = encodeFile({
     ...file,
     text: changed.size > 0 ? bundle.source.write(file.text, lang, changed) : file.text,
   });
-  const { path, stampsText, orphanStamps } = target;
-  const translations: TargetStamps['translations'] = new Map();
-  for (const [id, { stamp }] of target.translations) translations.set(id, { stamp });
   return { bytes, target: { path, lang, stampsText, orphanStamps, translations } };
 }
 

@@ -134,10 +134,14 @@ export class ParsedSource {
   /** The copy of this text that is held already, if there is one. */
   shared = (text: string): string => (this.#lastRead?.text === text ? this.#lastRead.text : text);
 
+  forgetRead(): void {
+    this.#lastRead = undefined;
+  }
+
   /** What a target file holds, by entry id. The text that a write verifies is indexed next, and then written again. */
   read(text: string, lang: string): ReadonlyMap<string, Translation> {
     if (this.#lastRead?.lang !== lang || this.#lastRead.text !== text) {
-      this.#lastRead = undefined;
+      this.forgetRead();
       this.#lastRead = { text, lang, translations: this.source.read(text, lang) };
     }
     return this.#lastRead.translations;

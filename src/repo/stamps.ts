@@ -25,7 +25,7 @@ export function checksum(message: Message | undefined): string {
 }
 
 export const stampLine = (id: string, { source, description, text, origin }: Stamp): string =>
-  `${id}\t${source}\t${description}\t${text}\t${origin}`;
+  [id, source, description, text, origin].join('\t');
 
 export const linesOf = (text: string): string[] => text.split(/\r?\n/).filter(Boolean);
 
