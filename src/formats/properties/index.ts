@@ -18,7 +18,15 @@ import { type Commented, commentText, readsAsDescription, setComment } from '../
 import { languageCodes, placementsByFolder, placementsByName, templatePlacement } from '../shared/paths.ts';
 import { applySplices, lineEndOf, type Splice } from '../shared/splices.ts';
 import { readSourceValue, readTargetValue, refuseForms, writeNewValue, writeValue } from '../shared/values.ts';
-import { decodeComment, encoderFor, escapeUnits, type Property, parseProperties } from './syntax.ts';
+import {
+  decodeComment,
+  encoderFor,
+  escapeUnits,
+  outlineProperties,
+  type Property,
+  parseProperties,
+  scanProperties,
+} from './syntax.ts';
 
 /** A line that was commented out describes nothing. */
 const DISABLED_PROPERTY = /^\s*[\w.-]+\s*=/;
@@ -59,10 +67,11 @@ class PropertiesFile implements SourceFile {
   }
 
   read(target: string): Map<string, Translation> {
-    const members = byId(parseProperties(target));
+    const nodes = new Map<string, Property>();
+    for (const node of scanProperties(target)) if ('name' in node) nodes.set(node.name, node);
     const translations = new Map<string, Translation>();
     for (const entry of this.entries) {
-      const node = members.get(entry.name)?.node;
+      const node = nodes.get(entry.name);
       if (node) translations.set(entry.id, readTargetValue(node.value, entry, this.#syntax, node.start));
     }
     return translations;
@@ -168,7 +177,7 @@ export const properties: Format = {
   // As ResourceBundle reads them.
   charset: { of: (_, isUtf8) => (isUtf8 ? undefined : 'ISO-8859-1'), escape: escapeUnits, forbidsBom: true },
   parse: (text, _, options) => new PropertiesFile(text, syntax(options)),
-  outline: parseProperties,
+  outline: outlineProperties,
   placements: (path) => [
     // Spring's profiles are named with a hyphen: `application-it.properties`.
     ...placementsByName(path, '.properties').filter(({ target }) => !target.endsWith('-{lang}.properties')),

@@ -43,7 +43,7 @@ function toProperty(text: string, start: number, end: number): Property {
   return { name, value, start, end, keyEnd: start + keyEnd, valueStart: start + valueStart };
 }
 
-export function parseProperties(text: string): Block<Commented<Property>> {
+export function scanProperties(text: string): (Property | Comment)[] {
   const nodes: (Property | Comment)[] = [];
   const lines = new RegExp(LINE);
   for (let match = lines.exec(text); match; match = lines.exec(text)) {
@@ -66,8 +66,11 @@ export function parseProperties(text: string): Block<Commented<Property>> {
     }
     assertFileHolds(nodes.push(toProperty(text, start, lines.lastIndex)), 'values');
   }
-  const members = attachComments(text, nodes, ({ name }) => name);
-  for (const member of members) member.value = member.node?.value;
+  return nodes;
+}
+
+export function parseProperties(text: string): Block<Commented<Property>> {
+  const members = attachComments(text, scanProperties(text), ({ name }) => name);
   return { members, open: text.length, close: text.length, separator: '', isBare: true };
 }
 
@@ -93,3 +96,9 @@ export const escapeUnits = (character: string): string =>
 
 export const decodeComment = (comment: string): string =>
   comment.replace(/\\u([\da-fA-F]{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).toWellFormed();
+
+export function outlineProperties(text: string): Block {
+  const block = parseProperties(text);
+  for (const member of block.members) member.value = member.node?.value;
+  return block;
+}

@@ -146,6 +146,7 @@ export const javaSyntax: Syntax = {
   canonical: (text) => attempt(() => printShown(parse(text, false))),
   notation: {
     read(raw, source) {
+      if (!/'|choice/i.test(raw)) return { message: raw };
       if (isMisquoted(raw)) return { message: raw.replaceAll("''", "'"), ...(source && { shape: 'misquoted' }) };
       return { message: attempt(() => printShown(parse(raw, true))) ?? raw };
     },
