@@ -21,7 +21,7 @@ import {
   type SourceFile,
   type Translation,
 } from '../format.ts';
-import { type Block, editBlock } from '../shared/blocks.ts';
+import { type Block, editBlock, valueOf } from '../shared/blocks.ts';
 import { commentText } from '../shared/comments.ts';
 import { languageCodes, placementsByFolder, placementsByName } from '../shared/paths.ts';
 import { applySplices, insertAt, lineEndOf, type Splice } from '../shared/splices.ts';
@@ -187,7 +187,7 @@ class FluentFile implements SourceFile {
 function outline(text: string): Block {
   const block = parseFluent(text);
   const meaning = ({ parts }: FluentMember): string =>
-    JSON.stringify(parts?.map(({ name, text: value }) => [name, value]) ?? null);
+    valueOf(parts?.flatMap(({ name, text: value }) => [name, value]) ?? []);
   return {
     ...block,
     members: block.members.map((member) => ({

@@ -47,6 +47,10 @@ export interface BlockEdit {
   isSpaced?: boolean;
 }
 
+/** A member's value that is made of several texts. Unlike `join`, `+` does not copy them. */
+export const valueOf = (texts: readonly (string | undefined)[]): string =>
+  texts.reduce<string>((value, text) => `${value}${text?.length ?? '-'}:${text ?? ''}`, '');
+
 /** Of a repeated id the last counts. */
 export function byId<Item extends Member>({ members }: Pick<Block<Item>, 'members'>): Map<string, Item> {
   const index = new Map<string, Item>();

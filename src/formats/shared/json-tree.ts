@@ -160,14 +160,14 @@ export const blockOf = ({ members, start, end }: JsonObject): Block<JsonMember> 
 });
 
 export function outlineJson(text: string): Block {
-  const valueOf = (node: JsonNode): unknown =>
-    node.type === 'literal' ? node.value : JSON.parse(text.slice(node.start, node.end));
+  const valueOf = (node: JsonNode): string => {
+    const written = text.slice(node.start, node.end);
+    return written[0] === '"' && !written.includes('\\') ? written : JSON.stringify(JSON.parse(written));
+  };
   const outline = (object: JsonObject): Block => ({
     ...blockOf(object),
     members: object.members.map(({ id, start, end, node }) =>
-      node.type === 'object'
-        ? { id, start, end, block: outline(node) }
-        : { id, start, end, value: JSON.stringify(valueOf(node)) },
+      node.type === 'object' ? { id, start, end, block: outline(node) } : { id, start, end, value: valueOf(node) },
     ),
   });
   if (!/\S/.test(text)) return { members: [], open: 0, close: text.length, separator: ',', expansion: ['{', '}\n'] };

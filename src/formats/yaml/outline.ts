@@ -1,5 +1,5 @@
 // A YAML tree as blocks of members with their comments, for editing and merging.
-import type { Block } from '../shared/blocks.ts';
+import { type Block, valueOf } from '../shared/blocks.ts';
 import type { JsonMember } from '../shared/json-tree.ts';
 import { indentAt } from '../shared/splices.ts';
 import { isNull, parseYamlObject, type YamlMember, type YamlObject } from './tree.ts';
@@ -54,10 +54,11 @@ export function outlineYaml(text: string): Block {
             bodyStart,
             end,
             isEmpty: node.type === 'object' ? node.members.length === 0 : isNull(node),
-            value: JSON.stringify([
-              node.anchor,
-              node.type === 'literal' ? (node.raw ?? [node.value]) : text.slice(node.start, node.end),
-            ]),
+            value: valueOf(
+              node.type === 'literal'
+                ? [node.anchor, node.raw, String(node.value)]
+                : [node.anchor, text.slice(node.start, node.end)],
+            ),
           },
     );
     return { ...block, members };
