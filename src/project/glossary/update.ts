@@ -103,10 +103,10 @@ function merge(
 function save(store: Store, set: GlossarySet, old: readonly Term[], terms: readonly Term[]): GlossarySet {
   const { db } = store;
   const [before, after] = [new Set(old), new Set(terms)];
-  const rowsOf = (some: readonly Term[]): string[] =>
-    inBatches(some, () => 1, 1000).map((batch) =>
-      asJson(batch.map((term) => [slotOf(term), term.target, term.source, term.kind, term.note])),
-    );
+  const rowsOf = (some: readonly Term[]): Iterable<string> =>
+    inBatches(some, () => 1, 1000)
+      .values()
+      .map((batch) => asJson(batch.map((term) => [slotOf(term), term.target, term.source, term.kind, term.note])));
   return db.transaction(() => {
     for (const rows of rowsOf(old.filter((term) => !after.has(term))))
       db.run(
@@ -116,8 +116,8 @@ function save(store: Store, set: GlossarySet, old: readonly Term[], terms: reado
       );
     for (const rows of rowsOf(terms.filter((term) => !before.has(term))))
       db.run(`INSERT OR REPLACE INTO terms SELECT ?, ${jsonColumns(5)} FROM json_each(?)`, set.setId, rows);
-    const stored = termsOf(store, set);
-    const saved = { ...set, entryCount: stored.length, version: checksum(JSON.stringify(stored)) };
+    const sums = terms.map(({ source, target, kind, note }) => checksum(JSON.stringify([source, target, kind, note])));
+    const saved = { ...set, entryCount: terms.length, version: checksum(sums.sort().join()) };
     db.run('INSERT OR REPLACE INTO glossaries VALUES (?, ?)', set.setId, JSON.stringify(saved));
     return saved;
   });
