@@ -6,24 +6,24 @@ const keyOf = (column: number, row: number): number => row * 4096 + column;
 
 /** Finds the rectangles near a place without looking at all of them. */
 export class Grid<T extends Rect> {
-  private readonly cells = new Map<number, T[]>();
+  readonly #cells = new Map<number, T[]>();
 
   constructor(items: Iterable<T> = []) {
     for (const item of items) this.add(item);
   }
 
-  private visit(rect: Rect, visitor: (key: number) => void): void {
+  #visit(rect: Rect, visitor: (key: number) => void): void {
     for (let row = Math.floor(rect.top / CELL); row <= rect.bottom / CELL; row++)
       for (let column = Math.floor(rect.left / CELL); column <= rect.right / CELL; column++)
         visitor(keyOf(column, row));
   }
 
   add(item: T): void {
-    this.visit(item, (key) => this.cells.get(key)?.push(item) ?? this.cells.set(key, [item]));
+    this.#visit(item, (key) => this.#cells.get(key)?.push(item) ?? this.#cells.set(key, [item]));
   }
 
   covers(x: number, y: number): boolean {
-    const items = this.cells.get(keyOf(Math.floor(x / CELL), Math.floor(y / CELL))) ?? [];
+    const items = this.#cells.get(keyOf(Math.floor(x / CELL), Math.floor(y / CELL))) ?? [];
     return items.some((item) => x >= item.left && x <= item.right && y >= item.top && y <= item.bottom);
   }
 
@@ -31,8 +31,8 @@ export class Grid<T extends Rect> {
   near(rect: Rect, across = 0, down = 0): T[] {
     const [left, top, right, bottom] = [rect.left - across, rect.top - down, rect.right + across, rect.bottom + down];
     const found = new Set<T>();
-    this.visit({ left, top, right, bottom }, (key) => {
-      for (const item of this.cells.get(key) ?? [])
+    this.#visit({ left, top, right, bottom }, (key) => {
+      for (const item of this.#cells.get(key) ?? [])
         if (item.left <= right && item.right >= left && item.top <= bottom && item.bottom >= top) found.add(item);
     });
     return [...found];

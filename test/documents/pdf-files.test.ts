@@ -4,6 +4,7 @@ import { PDF } from '@libpdf/core';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pdf as format } from '../../src/documents/pdf/index.ts';
+import { loadPdf } from '../../src/documents/pdf/load.ts';
 import { McpToolError } from '../../src/errors.ts';
 import { describeLanguage, knownLanguages } from '../../src/message/languages.ts';
 import { pluralRules } from '../../src/message/plurals.ts';
@@ -166,6 +167,13 @@ test('a file that opens without a password is translated, and keeps its restrict
     WORDS,
   );
   expect([pages[0].text, (await PDF.load(bytes)).getPermissions().print]).toEqual(['Jardin caché', false]);
+});
+
+test('a stream in LZW and hexadecimal is read', async () => {
+  // ISO 32000-2, 7.4.4.2 has this example of "-----A---B".
+  const packed = { Filter: ['/ASCIIHexDecode', '/LZWDecode'], stream: '800B6050220C0C8501>' };
+  const file = await loadPdf(await makePdf([{ stream: '', Contents: packed }]), 'a.pdf');
+  expect(file.textOf(file.get(file.pdf.getPage(0).dict, 'Contents'))).toBe('-----A---B');
 });
 
 test('a translated PDF can be translated again', async () => {

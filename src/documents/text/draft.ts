@@ -5,6 +5,7 @@ import type { Message } from '../../message/message.ts';
 import { splitAt } from '../../message/pattern.ts';
 import type { Passage, Remark } from '../document.ts';
 import { fromTranslation, hasWords, toPassage } from '../inline.ts';
+import { countBefore } from '../sorted.ts';
 import {
   type Copy,
   holdsWords,
@@ -176,12 +177,7 @@ export class Draft {
     const edits = this.#edits.sort((a, b) => a.start - b.start || b.end - a.end);
     const underway = new Set<Range>();
     const within = (start: number, end: number): Splice[] => {
-      let index = 0;
-      for (let high = edits.length; index < high; ) {
-        const middle = (index + high) >> 1;
-        if ((edits[middle]?.start ?? 0) < start) index = middle + 1;
-        else high = middle;
-      }
+      let index = countBefore(edits, (edit) => edit.start < start);
       const splices: Splice[] = [];
       let done = start;
       for (let edit = edits[index]; edit && edit.start < end; edit = edits[++index]) {

@@ -1,6 +1,7 @@
 // Two pieces both have the words of their overlap, each with a word at its edge that the cut may have spoiled. They are
 // joined inside the longest run of words that they agree on.
 import { breakable } from '../../documents/text/wrap.ts';
+import { bestOf } from '../../pictures/statistics.ts';
 import { lettersOf, type Phrase } from './phrases.ts';
 
 /** How far two engines' times for one word may lie apart. */
@@ -47,9 +48,6 @@ function runsIn(left: Word[], right: Word[], likeness: (a: Phrase, b: Phrase) =>
     });
   return runs;
 }
-
-const bestOf = <Item>(items: readonly Item[], worth: (item: Item) => number): Item | undefined =>
-  items.reduce((best, item) => (worth(item) > worth(best as Item) ? item : best), items[0]);
 
 /** Only its time tells one "no" of "no, no, no" from the next. */
 function likenessInTime(a: Phrase, b: Phrase): number {

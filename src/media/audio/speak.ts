@@ -1,6 +1,8 @@
 import { Buffer } from 'node:buffer';
+import { bufferOf } from '../../documents/archive.ts';
 import { breakable, displayWidth } from '../../documents/text/wrap.ts';
 import { McpToolError } from '../../errors.ts';
+import { sumOf } from '../../pictures/statistics.ts';
 import { ProviderFault } from '../../providers/faults.ts';
 import type { MediaJob, Workshop } from '../job.ts';
 import { askEngine } from './ask.ts';
@@ -65,7 +67,7 @@ export function inRequests(text: string): string[] {
 
 /** A server that streams writes the header before it knows the length, and some put 0 there. */
 function withLength(given: Uint8Array): Uint8Array {
-  const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
+  const bytes = bufferOf(given);
   const data = bytes.toString('latin1', 0, 4) === 'RIFF' ? bytes.indexOf('data') : -1;
   if (data < 0 || bytes.indexOf('data\0\0\0\0') !== data) return given;
   bytes.writeUInt32LE(bytes.length - 8, 4);
@@ -91,7 +93,7 @@ async function bareSound(given: Uint8Array, wanted: SpeechFormat | undefined): P
   if (wanted && format !== wanted)
     throw new ProviderFault('rejected', `it gives ${format.toUpperCase()} where ${wanted.toUpperCase()} is asked for`);
   const { sampleRate, numberOfChannels: channels } = read.config;
-  const seconds = read.all.reduce((sum, { duration }) => sum + duration, 0);
+  const seconds = sumOf(read.all, ({ duration }) => duration);
   return [
     { format, sampleRate, channels, seconds, size: data.length, frames: read.all.length, start: data.readInt32BE() },
     data,
@@ -129,7 +131,7 @@ export const speak: MediaJob<SpeechOptions, Step, Spoken> = {
           hints: ['Name another provider.'],
         },
       );
-    const total = (field: 'size' | 'frames' | 'seconds'): number => answers.reduce((sum, each) => sum + each[field], 0);
+    const total = (field: 'size' | 'frames' | 'seconds'): number => sumOf(answers, (each) => each[field]);
     const header =
       format === 'wav'
         ? wavHeader(total('size'), sampleRate)

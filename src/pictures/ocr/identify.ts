@@ -57,27 +57,27 @@ const knownShare = (trial: Trial): number =>
 
 /** Tells the way up and the language by reading a few lines with the data of each, as few as will do. */
 export class Identifier {
-  private readonly samples = new Map<View, Strip[]>();
-  private readonly tesseract: Tesseract;
-  private readonly grey: Grey;
+  readonly #samples = new Map<View, Strip[]>();
+  readonly #tesseract: Tesseract;
+  readonly #grey: Grey;
 
   constructor(tesseract: Tesseract, grey: Grey) {
-    [this.tesseract, this.grey] = [tesseract, grey];
+    [this.#tesseract, this.#grey] = [tesseract, grey];
   }
 
-  private stripsOf(view: View): Strip[] {
-    const strips = this.samples.get(view) ?? samplesOf(this.grey, view);
-    this.samples.set(view, strips);
+  #stripsOf(view: View): Strip[] {
+    const strips = this.#samples.get(view) ?? samplesOf(this.#grey, view);
+    this.#samples.set(view, strips);
     return strips;
   }
 
-  private async attempt(model: Model, view: View, toBeat = 0): Promise<Trial> {
-    const strips = this.stripsOf(view);
+  async #attempt(model: Model, view: View, toBeat = 0): Promise<Trial> {
+    const strips = this.#stripsOf(view);
     const words: RawWord[] = [];
     const scores: { score: number; width: number }[] = [];
     for (const strip of strips) {
       if (scores.length >= 2 && scores.every(({ score }) => score < Math.max(0.4, toBeat - 0.15))) break;
-      const all = await this.tesseract.read(strip, model);
+      const all = await this.#tesseract.read(strip, model);
       const read = strip.cut && all.length > 2 ? all.filter((word) => word !== bestOf(all, ({ right }) => right)) : all;
       words.push(...read);
       // Data for another script reads a sign or two with confidence, and passes over the rest.
@@ -96,12 +96,12 @@ export class Identifier {
   }
 
   /** `views` come likeliest first, and a later one must be clearly better. */
-  private async firstCertain(models: Model[], views: View[]): Promise<Trial | undefined> {
+  async #firstCertain(models: Model[], views: View[]): Promise<Trial | undefined> {
     let best: Trial | undefined;
     for (const model of models)
       for (const view of best && best.score > 0.8 ? [best.view] : views) {
         if (model.vertical && best && best.score > 0.8) continue;
-        const trial = await this.attempt(model, view, best?.score);
+        const trial = await this.#attempt(model, view, best?.score);
         if (!best || trial.score > best.score + (view === best.view ? 0 : 0.04)) best = trial;
         if (best.score >= (best.model.script === 'Latn' ? CERTAIN_LATIN : CERTAIN)) return best;
       }
@@ -109,7 +109,7 @@ export class Identifier {
   }
 
   /** The best of the models that share a script, and whether its words are really that language's. */
-  private async amongKin(found: Trial, models: Model[]): Promise<Trial & { sure: boolean }> {
+  async #amongKin(found: Trial, models: Model[]): Promise<Trial & { sure: boolean }> {
     const isHan = HAN_SCRIPTS.has(found.model.script) && /\p{sc=Han}/u.test(textOf(found));
     const kana = textOf(found).match(/[\p{sc=Hiragana}\p{sc=Katakana}]/gu)?.length ?? 0;
     if (found.model.script === 'Jpan' && kana > textOf(found).length * 0.1) return { ...found, sure: true };
@@ -120,7 +120,7 @@ export class Identifier {
     let best = found;
     for (const model of models.filter((each) => each !== found.model && isKin(each))) {
       if (!isHan && confidenceOf(longWords(best)) > 0.93 && knownShare(best) > 0.8) break;
-      const trial = await this.attempt(model, found.view, best.score);
+      const trial = await this.#attempt(model, found.view, best.score);
       const isSame = !isHan && lettersOf(trial) === lettersOf(best) && knownShare(trial) <= knownShare(best);
       if (isSame) best = { ...best, score: Math.max(best.score, trial.score) };
       else if (
@@ -137,16 +137,16 @@ export class Identifier {
   async identify(models: Model[], axes: (() => View[])[]): Promise<(Trial & { sure: boolean }) | undefined> {
     const kind = ({ script, vertical }: Model): string => `${script} ${vertical}`;
     const scouts = models.filter((model, index) => models.findIndex((each) => kind(each) === kind(model)) === index);
-    const length = (view: View): number => sumOf(this.stripsOf(view), ({ width }) => width);
+    const length = (view: View): number => sumOf(this.#stripsOf(view), ({ width }) => width);
     let best: Trial | undefined;
     for (const axis of axes) {
       const views = axis();
       // Read across their lines, letters pass for short words.
       if (best && views[0] && length(views[0]) < length(best.view) / 2) break;
-      const trial = await this.firstCertain(scouts, views);
+      const trial = await this.#firstCertain(scouts, views);
       if (trial && (!best || trial.score > best.score + 0.1)) best = trial;
       if (best && best.score > 0.75) break;
     }
-    return best && (best.score > 0.5 ? this.amongKin(best, models) : { ...best, sure: false });
+    return best && (best.score > 0.5 ? this.#amongKin(best, models) : { ...best, sure: false });
   }
 }

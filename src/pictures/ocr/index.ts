@@ -7,7 +7,7 @@ import { installedModels, modelsFor } from './languages.ts';
 import { inReadingOrder } from './order.ts';
 import { paragraphsOf } from './paragraphs.ts';
 import { readCrosswise, readView } from './passes.ts';
-import { bothWays, quarterTurned, sheetAt, type View } from './sheet.ts';
+import { bothWays, canTurn, quarterTurned, sheetAt, type View } from './sheet.ts';
 import { runsDown, skewOf } from './skew.ts';
 import { Tesseract } from './tesseract.ts';
 import { countLetters, type Line, type Recognition } from './text.ts';
@@ -16,7 +16,7 @@ import { countLetters, type Line, type Recognition } from './text.ts';
 function axesOf(grey: Grey): (() => View[])[] {
   let sheet = sheetAt(grey, 0);
   const skew = skewOf(sheet.marks, grey.width + grey.height);
-  if (skew !== 0) sheet = sheetAt(grey, skew);
+  if (skew !== 0 && canTurn(grey, skew)) sheet = sheetAt(grey, skew);
   let [acrossViews, downViews]: (View[] | undefined)[] = [];
   const across = (): View[] => (acrossViews ??= bothWays(sheet));
   const down = (): View[] => (downViews ??= bothWays(quarterTurned(sheet)));

@@ -54,19 +54,19 @@ function merge(into: Blob, other: Blob): void {
 /** Joins the ink of one polarity into marks, a row at a time. Light ink is seen with its tones flipped. */
 class Tracer {
   marks: Mark[] = [];
-  private above: Run[] = [];
-  private readonly grey: Grey;
-  private readonly flip: number;
-  private readonly noise: number;
+  #above: Run[] = [];
+  readonly #grey: Grey;
+  readonly #flip: number;
+  readonly #noise: number;
 
   constructor(grey: Grey, flip: 0 | 255, noise: number) {
-    [this.grey, this.flip, this.noise] = [grey, flip, noise];
+    [this.#grey, this.#flip, this.#noise] = [grey, flip, noise];
   }
 
   addRow(y: number, means: Uint8Array): void {
-    const { width, data } = this.grey;
-    const { flip, above } = this;
-    const margin = Math.max(8, this.noise * 2.5);
+    const { width, data } = this.#grey;
+    const [flip, above] = [this.#flip, this.#above];
+    const margin = Math.max(8, this.#noise * 2.5);
     const runs: Run[] = [];
     for (let x = 0, first = 0; x < means.length; x++) {
       const start = x;
@@ -95,17 +95,17 @@ class Tracer {
       }
       runs.push({ start, end: x, blob });
     }
-    for (const blob of new Set(above.map((run) => rootOf(run.blob)))) if (blob.bottom === y) this.finish(blob);
-    this.above = runs;
+    for (const blob of new Set(above.map((run) => rootOf(run.blob)))) if (blob.bottom === y) this.#finish(blob);
+    this.#above = runs;
   }
 
   /** Around dark text lies a halo that is lighter than the mean. Unlike ink, it has no edge on its outer side. */
-  private finish(blob: Blob): void {
+  #finish(blob: Blob): void {
     const { left, top, right, bottom } = blob;
     if (widthOf(blob) + heightOf(blob) < 3) return;
-    const { width, height, data } = this.grey;
+    const { width, height, data } = this.#grey;
     const tone = (x: number, y: number): number =>
-      (data[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)] ?? 0) ^ this.flip;
+      (data[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)] ?? 0) ^ this.#flip;
     const sides = [
       Math.max(tone(left - 1, blob.atLeft), tone(left - 3, blob.atLeft)),
       Math.max(tone(right, blob.atRight), tone(right + 2, blob.atRight)),
@@ -113,7 +113,7 @@ class Tracer {
       Math.max(tone(blob.atBottom, bottom), tone(blob.atBottom, bottom + 2)),
     ].sort((a, b) => a - b);
     const contrast = (sides[1] ?? 0) - blob.deepest;
-    if (contrast >= Math.max(LEAST_CONTRAST, this.noise * 6)) this.marks.push({ left, top, right, bottom, contrast });
+    if (contrast >= Math.max(LEAST_CONTRAST, this.#noise * 6)) this.marks.push({ left, top, right, bottom, contrast });
     if (this.marks.length > MOST_MARKS * 1.25)
       this.marks = this.marks.sort((a, b) => b.contrast - a.contrast).slice(0, MOST_MARKS);
   }

@@ -41,24 +41,24 @@ const distinct = (rows: Candidate[]): Candidate[] =>
 
 /** Reads candidates, and keeps the best reading of each place. */
 export class Reader {
-  private readonly places = new Set<Place>();
-  private readonly grid = new Grid<Place>();
+  readonly #places = new Set<Place>();
+  readonly #grid = new Grid<Place>();
   /** Rows that stand clear of their surroundings and are filled as text is, but were not read. */
-  private readonly failed: Candidate[] = [];
-  private readonly tesseract: Tesseract;
-  private readonly grey: Grey;
-  private readonly frame: Box;
+  readonly #failed: Candidate[] = [];
+  readonly #tesseract: Tesseract;
+  readonly #grey: Grey;
+  readonly #frame: Box;
 
   constructor(tesseract: Tesseract, grey: Grey, frame: Box) {
-    [this.tesseract, this.grey, this.frame] = [tesseract, grey, frame];
+    [this.#tesseract, this.#grey, this.#frame] = [tesseract, grey, frame];
   }
 
-  private rivalsOf(row: Rect): Place[] {
-    return this.grid.near(row).filter((place) => this.places.has(place) && overlap(row, place));
+  #rivalsOf(row: Rect): Place[] {
+    return this.#grid.near(row).filter((place) => this.#places.has(place) && overlap(row, place));
   }
 
   /** A clear row that is flush with a line of its size, as in a list or a paragraph, is text however doubtful its reading. */
-  private hasCompany(row: Candidate, { text }: Line, { clutter }: Strip): boolean {
+  #hasCompany(row: Candidate, { text }: Line, { clutter }: Strip): boolean {
     const height = heightOf(row);
     const isCompany = (place: Place): boolean =>
       place.line.confidence >= SETTLED &&
@@ -67,53 +67,53 @@ export class Reader {
       Math.min(Math.abs(place.left - row.left), Math.abs(place.right - row.right)) < height * 0.6;
     const isWordy =
       countLetters(text) >= Math.max(2, text.length / 2) && widthOf(row) > height * 1.5 && row.marks.length > 1;
-    return isWordy && clutter < 0.15 && isDense(row) && this.grid.near(row, 0, height * 3.5).some(isCompany);
+    return isWordy && clutter < 0.15 && isDense(row) && this.#grid.near(row, 0, height * 3.5).some(isCompany);
   }
 
-  private async readRow(row: Candidate, model: Model): Promise<Line | undefined> {
-    const strip = stripOf(this.grey, this.frame, row);
+  async #readRow(row: Candidate, model: Model): Promise<Line | undefined> {
+    const strip = stripOf(this.#grey, this.#frame, row);
     if (!strip.lettered || strip.clutter > (isDense(row) ? 0.4 : 0.2)) return undefined;
-    const line = await bestReading(this.tesseract, model, row, strip, (first) =>
-      first.confidence > 0.3 || this.hasCompany(row, first, strip)
-        ? stripOf(this.grey, this.frame, row, { second: true })
+    const line = await bestReading(this.#tesseract, model, row, strip, (first) =>
+      first.confidence > 0.3 || this.#hasCompany(row, first, strip)
+        ? stripOf(this.#grey, this.#frame, row, { second: true })
         : undefined,
     );
-    if (line && (isCredible(line, strip.clutter) || (line.confidence > 0.1 && this.hasCompany(row, line, strip))))
+    if (line && (isCredible(line, strip.clutter) || (line.confidence > 0.1 && this.#hasCompany(row, line, strip))))
       return line;
     const isClear = strip.clutter < 0.05 && heightOf(row) >= 8 && widthOf(row) > heightOf(row) * 1.5 && isDense(row);
-    if (isClear && row.marks.length >= 3) this.failed.push(row);
+    if (isClear && row.marks.length >= 3) this.#failed.push(row);
     return undefined;
   }
 
-  private async readWhole(row: Candidate, model: Model): Promise<Place[]> {
-    const line = await this.readRow(row, model);
+  async #readWhole(row: Candidate, model: Model): Promise<Place[]> {
+    const line = await this.#readRow(row, model);
     return line ? [{ ...row, line }] : [];
   }
 
   /** A row may have taken in a drawing, a border or text of another size. */
-  private async readWholeOrParts(row: Candidate, model: Model): Promise<Place[]> {
-    const whole = await this.readWhole(row, model);
+  async #readWholeOrParts(row: Candidate, model: Model): Promise<Place[]> {
+    const whole = await this.#readWhole(row, model);
     const line = whole[0]?.line;
     if (line && line.box.width < widthOf(row) - heightOf(row) / 2) {
-      const kept = inFrame(line.box, this.frame);
+      const kept = inFrame(line.box, this.#frame);
       const spans = spansOf(row, heightOf(row) / 6).filter((span) => sharedWidth(span, kept) > widthOf(span) * 0.4);
       const marks = spans.flatMap((span) => span.marks);
-      const tight = marks.length > 0 ? await this.readWhole({ ...row, ...rowOf(marks) }, model) : [];
+      const tight = marks.length > 0 ? await this.#readWhole({ ...row, ...rowOf(marks) }, model) : [];
       if (totalOf(tight) > totalOf(whole) * 0.9) return tight;
     }
     if (!line || line.confidence >= SETTLED) return whole;
     const parts: Place[] = [];
-    for (const part of readableParts(row, false)) parts.push(...(await this.readWholeOrParts(part, model)));
+    for (const part of readableParts(row, false)) parts.push(...(await this.#readWholeOrParts(part, model)));
     const losesWords = lettersIn(parts) < lettersIn(whole) * 0.85;
     return !losesWords && totalOf(parts) > totalOf(whole) * 1.2 ? parts : whole;
   }
 
-  private keep(place: Place): void {
-    const rivals = this.rivalsOf(place);
+  #keep(place: Place): void {
+    const rivals = this.#rivalsOf(place);
     if (!rivals.every((rival) => completes(place, rival)) && worthOf(place.line) <= totalOf(rivals) * 1.02) return;
-    for (const rival of rivals) this.places.delete(rival);
-    this.places.add(place);
-    this.grid.add(place);
+    for (const rival of rivals) this.#places.delete(rival);
+    this.#places.add(place);
+    this.#grid.add(place);
   }
 
   /** With `again`, lines that were read well are open to a better reading too. */
@@ -123,44 +123,44 @@ export class Reader {
     for (const row of queue) {
       if (failures > MOST_FAILURES && row.marks.length < 5) continue;
       if (failures > 3 * MOST_FAILURES) break;
-      const rivals = this.rivalsOf(row);
+      const rivals = this.#rivalsOf(row);
       const settled = again ? [] : rivals.filter(({ line }) => line.confidence >= SETTLED);
       const isPart = rivals.some((place) => areaOf(row) < areaOf(place) * 0.3 || widthOf(row) < widthOf(place) * 0.6);
       const spansLines = rivals.filter(({ line }) => line.text.length > 6).length > 1;
       const isHull = !again && rivals.length > 0 && row.marks.length < 3;
       if (isPart || spansLines || isHull || coverOf(row, settled) > 0.8) continue;
-      const places = await this.readWholeOrParts(row, model);
+      const places = await this.#readWholeOrParts(row, model);
       if (places.length === 0) queue.push(...readableParts(row, true));
       failures += (places.length === 0 ? 1 : -1) * Math.max(1, widthOf(row) / heightOf(row) / 8);
-      for (const place of places) this.keep(place);
+      for (const place of places) this.#keep(place);
     }
   }
 
-  private get unreadRows(): Candidate[] {
-    return this.failed.filter((row) => coverOf(row, this.rivalsOf(row)) < 0.4);
+  get #unreadRows(): Candidate[] {
+    return this.#failed.filter((row) => coverOf(row, this.#rivalsOf(row)) < 0.4);
   }
 
   /** The rows that were not read, or whose line passes a test. */
   doubtful(test: (line: Line) => boolean): Candidate[] {
-    return [...this.unreadRows, ...[...this.places].filter(({ line }) => test(line))];
+    return [...this.#unreadRows, ...[...this.#places].filter(({ line }) => test(line))];
   }
 
   lines(): Line[] {
-    return [...this.places].map(({ line }) => line);
+    return [...this.#places].map(({ line }) => line);
   }
 
-  private isBesideText(row: Rect): boolean {
+  #isBesideText(row: Rect): boolean {
     const isLevel = (place: Place): boolean =>
       Math.abs(place.top - row.top) + Math.abs(place.bottom - row.bottom) < heightOf(row) / 2;
-    return this.grid.near(row, heightOf(row) * 20).some(isLevel);
+    return this.#grid.near(row, heightOf(row) * 20).some(isLevel);
   }
 
   /** Not the rows that may be icons. */
   unread(): Box[] {
     return distinct(
-      this.unreadRows.filter(
-        (row) => row.marks.length >= 5 && (widthOf(row) > heightOf(row) * 2.4 || this.isBesideText(row)),
+      this.#unreadRows.filter(
+        (row) => row.marks.length >= 5 && (widthOf(row) > heightOf(row) * 2.4 || this.#isBesideText(row)),
       ),
-    ).map((row) => boxOfRow(this.frame, row));
+    ).map((row) => boxOfRow(this.#frame, row));
   }
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../limits.ts';
 import { type Box, boundsOf, boxOf, heightOf, pointIn, type Rect, sharedHeight, widthOf } from '../box.ts';
 import { Grid } from '../grid.ts';
 import { type Grey, shrink, toneAt } from '../picture.ts';
@@ -53,6 +54,12 @@ function frameAt({ width, height }: Grey, angle: number): Box {
   const frame = boxOf(boundsOf([{ x: 0, y: 0, width, height, angle: 0 }], angle), angle);
   // Whole numbers take less memory in each mark.
   return { ...frame, width: Math.ceil(frame.width), height: Math.ceil(frame.height) };
+}
+
+/** A long, narrow picture that is turned needs a sheet hundreds of times its size. */
+export function canTurn(grey: Grey, angle: number): boolean {
+  const { width, height } = frameAt(grey, angle);
+  return width * height <= 4 * LIMITS.picturePixels;
 }
 
 export function sheetAt(grey: Grey, angle: number): Sheet {

@@ -27,51 +27,51 @@ const DIRECTION_MARKS = /[\u200e\u200f]/g;
 
 /** Reads single lines, with one language's data in memory at a time. */
 export class Tesseract {
-  private readonly instance: Instance;
-  private readonly resources: Resources;
-  private readonly api: TessBaseAPI;
-  private readonly signal: AbortSignal | undefined;
-  private loaded?: string;
+  readonly #instance: Instance;
+  readonly #resources: Resources;
+  readonly #api: TessBaseAPI;
+  readonly #signal: AbortSignal | undefined;
+  #loaded?: string;
 
   private constructor(instance: Instance, resources: Resources, signal?: AbortSignal) {
-    this.signal = signal;
-    [this.instance, this.resources, this.api] = [instance, resources, new instance.core.TessBaseAPI()];
+    this.#signal = signal;
+    [this.#instance, this.#resources, this.#api] = [instance, resources, new instance.core.TessBaseAPI()];
   }
 
   static async start(resources: Resources, signal?: AbortSignal): Promise<Tesseract> {
     return new Tesseract(await newCore(resources), resources, signal);
   }
 
-  private async use({ name }: Model): Promise<void> {
-    if (this.loaded === name) return;
-    const { FS } = this.instance.core;
-    const data = await this.resources.asset(`ocr/${name}.traineddata`);
+  async #use({ name }: Model): Promise<void> {
+    if (this.#loaded === name) return;
+    const { FS } = this.#instance.core;
+    const data = await this.#resources.asset(`ocr/${name}.traineddata`);
     if (!data) throw new Error(`The asset ocr/${name}.traineddata is missing.`);
-    this.api.End();
+    this.#api.End();
     FS.writeFile(`/${name}.traineddata`, data, { canOwn: true });
-    const status = this.api.Init('/', name, LSTM_ONLY);
+    const status = this.#api.Init('/', name, LSTM_ONLY);
     FS.unlink(`/${name}.traineddata`);
     if (status !== 0) throw new Error(`Tesseract cannot load ${name}.traineddata.`);
-    this.api.SetPageSegMode(RAW_LINE);
+    this.#api.SetPageSegMode(RAW_LINE);
     // Otherwise each doubtful line is read a second time, as light on dark.
-    this.api.SetVariable('tessedit_do_invert', '0');
-    this.api.SetVariable('user_defined_dpi', '300');
+    this.#api.SetVariable('tessedit_do_invert', '0');
+    this.#api.SetVariable('user_defined_dpi', '300');
     // Korean is parted after each syllable, and only this tells those partings from spaces.
-    this.api.SetVariable('preserve_interword_spaces', '1');
-    this.loaded = name;
+    this.#api.SetVariable('preserve_interword_spaces', '1');
+    this.#loaded = name;
   }
 
   /** The words in reading order. */
   async read({ width, height, data }: Grey, model: Model): Promise<RawWord[]> {
     // A page takes seconds, in which other requests must be served and the task may be cancelled.
-    await sleep(0, undefined, { signal: this.signal });
-    await this.use(model);
-    const { core } = this.instance;
-    const pixels = this.instance.put(data);
-    this.api.SetImage(pixels + TRIM, width - 2 * TRIM, height, 1, width);
+    await sleep(0, undefined, { signal: this.#signal });
+    await this.#use(model);
+    const { core } = this.#instance;
+    const pixels = this.#instance.put(data);
+    this.#api.SetImage(pixels + TRIM, width - 2 * TRIM, height, 1, width);
     core._free(pixels);
-    if (this.api.Recognize(null) !== 0) return [];
-    const iterator = this.api.GetIterator();
+    if (this.#api.Recognize(null) !== 0) return [];
+    const iterator = this.#api.GetIterator();
     if (core.getPointer(iterator) === 0) return [];
     const words: RawWord[] = [];
     const line = iterator.GetUTF8Text(LINE).replaceAll(DIRECTION_MARKS, '');

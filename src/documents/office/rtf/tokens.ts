@@ -1,11 +1,9 @@
 // RTF is read as bytes, and never as one string: most of a large file is pictures, which are only stepped over.
 import type { Buffer } from 'node:buffer';
+import type { Span as Range } from '../../../formats/shared/splices.ts';
 import { tooLarge } from '../../../limits.ts';
 
-export interface Range {
-  start: number;
-  end: number;
-}
+export type { Range };
 
 export interface Token extends Range {
   /** A `control` is a word, or a symbol such as `~`. A `byte` is `\'e9`, or a brace or backslash that is text. */

@@ -1,6 +1,7 @@
 // A font of the source: how its strings divide into codes, and what each code is.
 
 import { PdfArray, type PdfDict, type PdfObject, PdfStream } from '@libpdf/core';
+import { countBefore } from '../../sorted.ts';
 import { PdfFile } from '../file.ts';
 import type { Glyph, Typeface } from '../sheet.ts';
 
@@ -94,9 +95,11 @@ export class Font {
       ranges.push([first, last ?? first + widths.length - 1, widths]);
     }
     const usual = file.number(this.#descendant, 'DW') ?? 1000;
+    ranges.sort(([a], [b]) => a - b);
     return (code) => {
       const id = code.charCodeAt(0) * 256 + code.charCodeAt(1);
-      const [first = 0, , widths = []] = ranges.find(([from, to]) => from <= id && id <= to) ?? [];
+      const range = ranges[countBefore(ranges, ([first]) => first <= id) - 1];
+      const [first = 0, , widths = []] = range && id <= range[1] ? range : [];
       return (widths[id - first] ?? widths[0] ?? usual) / 1000;
     };
   }
