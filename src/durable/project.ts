@@ -58,13 +58,20 @@ export abstract class ProjectObject extends DurableObject<Env> {
         media: (errand, purse, signal) => crew.media(errand, purse, signal),
         documents: crew.documents,
         translateDocuments: (request, actor) => OPERATIONS.translateDocuments(this.#store, request, actor),
-        callTool: (call, maker) => this.callTool(env, teamId, call, maker),
+        callTool: (call, maker) => this.callTool(this.#envForTools(), teamId, call, maker),
         wakeAt: (time) => this.#wakeAt(time),
       },
     });
     // Tasks that a restart cut off need not wait for the alarm.
     queueMicrotask(dispatcherOf(this.#opened).pump);
     return this.#opened;
+  }
+
+  /** They reach this object directly, since resetting one that is calling itself brings workerd down. */
+  #envForTools(): Env {
+    const getByName = (name: string): unknown =>
+      name === this.lifecycle.name ? this : this.env.PROJECT.getByName(name);
+    return { ...this.env, PROJECT: { getByName } as Env['PROJECT'] };
   }
 
   run(name: OperationName, input: unknown, actor: Actor, requestId?: string): Promise<Outcome> {

@@ -42,6 +42,12 @@ const WORK = {
     expect(await user.call('import', 'import_files', { projectId: 'blog', files })).toMatchObject({ revision: 1 });
     expect(await user.call('read', 'inspect_project', { projectId: 'blog' })).toMatchObject({ keyCount: 1 });
   },
+  async 'import that waits for its file'(user) {
+    const { fileId, uploadUrl } = await user.call('upload', 'upload_file', { name: 'locales/en/g.json' });
+    const { taskId } = await user.call('import', 'import_files', { projectId: 'shop', files: [{ fileId }] });
+    await user.follow('upload', uploadUrl, { method: 'PUT', body: json({ a: 'A' }) });
+    expect((await user.ended('import', taskId)).result.revision).toBe(2);
+  },
   async transcription(user) {
     const words = script(4);
     const fileId = await upload(user, 'talk.wav', recording(words, 4));
