@@ -25,10 +25,10 @@ class Version {
     this.text = text;
     const repeats = new Map<string, number>();
     for (const member of block?.members ?? []) {
-      const repeat = repeats.get(member.id) ?? 0;
-      repeats.set(member.id, repeat + 1);
+      const repeat = this.members.has(member.id) ? (repeats.get(member.id) ?? 1) : 0;
+      if (repeat > 0) repeats.set(member.id, repeat + 1);
       const id = repeat > 0 ? `${member.id} (${repeat + 1})` : member.id;
-      this.members.set(id, repeat > 0 ? { ...member, id } : member);
+      this.members.set(id, repeat > 0 ? { ...member, value: member.value, id } : member);
     }
     this.block = block && { ...block, members: [...this.members.values()] };
   }
@@ -114,7 +114,7 @@ class Merger {
   constructor({ local, server, prefer }: TextMerge) {
     this.#prefer = prefer;
     this.#lineEnd = lineEndOf(local, server);
-    this.#unit = /\n([ \t]+)["<]/.exec(local + server)?.[1] ?? '  ';
+    this.#unit = [local, server].map((text) => /\n([ \t]+)["<]/.exec(text)?.[1]).find(Boolean) ?? '  ';
   }
 
   /** Nothing where both sides changed the piece differently. */
