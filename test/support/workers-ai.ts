@@ -28,7 +28,15 @@ export async function connectWithAi(run) {
     serviceBindings: { AI: 'ai' },
   };
   const workers = [worker, { ...common, name: 'ai', modules: true, script }];
-  const miniflare = new Miniflare(convertV4MiniflareOptions({ host: '127.0.0.1', port: 0, cf: false, workers }));
+  const miniflare = new Miniflare(
+    convertV4MiniflareOptions({
+      handleStructuredLogs: ({ level, message }) => level === 'error' && console.error(message),
+      host: '127.0.0.1',
+      port: 0,
+      cf: false,
+      workers,
+    }),
+  );
   onTestFinished(() => miniflare.dispose());
   return connect({ origin: (await miniflare.ready).origin, key: 'owner' });
 }
