@@ -13,16 +13,16 @@ const REFUSED = {
   'documents/workers.ts': "export { DurableObject } from 'cloudflare:workers';",
   'documents/bucket.ts': 'export type Bucket = R2Bucket;',
   'project/up.ts': "export { McpTool } from '../tools/mcp-tool.ts';",
-  'project/ids.ts': "export { commit } from './commit.ts';",
+  'project/ids.ts': "export { commit } from './store/commit.ts';",
   'http/command.ts': "export { push } from '../cli/push.ts';",
-  'cli/bridge/server.ts': "export { commit } from '../../project/commit.ts';",
+  'cli/bridge/server.ts': "export { commit } from '../../project/store/commit.ts';",
   'cli/entry.ts': "export { Team } from '../worker.ts';",
   'limits.ts': "export { Bundle } from './repo/bundle.ts';",
 };
 const ALLOWED = {
   'formats/down.ts': "export { isEmpty } from '../message/message.ts';",
   'project/tasks/beside.ts': "export { kind } from '../documents/kind.ts';",
-  'cli/types.ts': "export type { Store } from '../project/store.ts';",
+  'cli/types.ts': "export type { Store } from '../project/store/store.ts';",
   'cli/pure.ts': "export { baseProject } from '../project/ids.ts';",
 };
 

@@ -2,7 +2,7 @@ import { sign, verify } from 'hono/jwt';
 import { teamClient } from '../durable/clients.ts';
 import type { Env } from '../durable/env.ts';
 import type { GlossaryFormat } from '../exchange/glossary-file.ts';
-import type { ExportSpec } from '../project/export.ts';
+import type { ExportSpec } from '../project/sync/export.ts';
 import { type Caller, type Identity, OWNER_TEAM } from '../team/rights.ts';
 
 export const LINK_MINUTES = 60;

@@ -2,10 +2,10 @@
 import { type Failure, fromFailure } from '../errors.ts';
 import { toFailure } from '../failure.ts';
 import { currentRequestId, logError, traced } from '../log.ts';
-import { dropObjectsUnder } from '../project/blobs.ts';
 import { deletedProject } from '../project/ids.ts';
 import type { InputOf, OperationName, ResultOf } from '../project/operations.ts';
-import { type Actor, objectPrefix } from '../project/store.ts';
+import { dropObjectsUnder } from '../project/store/blobs.ts';
+import { type Actor, objectPrefix } from '../project/store/store.ts';
 import type { TeamOperations } from '../team/operations.ts';
 import type { Env } from './env.ts';
 import type { ProjectObject } from './project.ts';

@@ -1,7 +1,7 @@
 // `mm`, which a custom tool is given. All that it does goes through the built-in tools, and so through their checks.
 import { McpNotFoundError, McpToolError } from '../errors.ts';
-import type { ProjectOverview } from '../project/overview.ts';
-import type { ReadItem } from '../project/read.ts';
+import type { ReadItem } from '../project/keys/read.ts';
+import type { ProjectOverview } from '../project/status/overview.ts';
 import type { State } from '../repo/bundle.ts';
 import type { Scope } from '../team/rights.ts';
 import type { ToolContext } from '../tools/mcp-tool.ts';

@@ -1,8 +1,8 @@
 // `mm.rm` and `mm.tmm`, under the names that tools written for L10n Monster use.
 import { McpNotFoundError } from '../errors.ts';
 import { findLanguage } from '../message/languages.ts';
-import type { ChannelOverview, ProjectOverview } from '../project/overview.ts';
 import type { TranslationUnit } from '../project/query/source-query.ts';
+import type { ChannelOverview, ProjectOverview } from '../project/status/overview.ts';
 
 export interface ContentStats {
   prj: string;

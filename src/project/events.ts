@@ -1,7 +1,7 @@
 // What a project writes to the log.
 import { log } from '../log.ts';
 import { baseProject } from './ids.ts';
-import type { Store } from './store.ts';
+import type { Store } from './store/store.ts';
 import type { Task } from './tasks/task.ts';
 
 /** A branch's name is left out, also of a task's id. */

@@ -1,10 +1,10 @@
 import { dropPagesBefore } from './backup/pages.ts';
 import { isWorkspace } from './ids.ts';
 import { dropPlansBefore, PLAN_DAYS } from './plans/plan.ts';
-import type { Store } from './store.ts';
+import type { Store } from './store/store.ts';
 import { DAY_MS, dropTasksBefore, TASK_DAYS } from './tasks/task.ts';
-import { abandonPartsBefore } from './upload-parts.ts';
-import { dropOwnerless, dropUploadsBefore, UPLOAD_DAYS } from './uploads.ts';
+import { abandonPartsBefore } from './uploads/parts.ts';
+import { dropOwnerless, dropUploadsBefore, UPLOAD_DAYS } from './uploads/uploads.ts';
 
 const WORKSPACE_IDLE_DAYS = 30;
 

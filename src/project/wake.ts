@@ -1,7 +1,7 @@
 import { fireSchedules } from './schedules/runs.ts';
 import { allSchedules } from './schedules/schedule.ts';
 import { deliverNext, nextDelivery } from './schedules/webhook.ts';
-import type { Store } from './store.ts';
+import type { Store } from './store/store.ts';
 import { dispatcherOf, WATCH_MS } from './tasks/dispatcher.ts';
 import { activeTasks } from './tasks/task.ts';
 

@@ -2,8 +2,8 @@
 // `deletions`. Its data goes afterwards, and the alarm sees to that if the server stops half way.
 import { McpInputError } from '../errors.ts';
 import { log, logError } from '../log.ts';
-import { asJson, IN_LIST } from '../project/database.ts';
 import { baseProject, deletedProject, isWorkspace } from '../project/ids.ts';
+import { asJson, IN_LIST } from '../project/store/database.ts';
 import { DEFAULT_PROJECT, OWNER_TEAM } from './rights.ts';
 import type { TeamStore } from './store.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { forbidden } from '../errors.ts';
 import { baseProject } from '../project/ids.ts';
-import type { Actor } from '../project/store.ts';
+import type { Actor } from '../project/store/store.ts';
 import { PROJECT_NAME } from '../repo/config.ts';
 
 export const SCOPES = ['read', 'write', 'translate', 'admin'] as const;

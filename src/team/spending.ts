@@ -1,7 +1,7 @@
 // The team's daily cap on the characters that go to providers. A day is one of UTC.
 import { forbidden, McpToolError } from '../errors.ts';
 import { toFailure } from '../failure.ts';
-import type { Spending } from '../project/host.ts';
+import type { Spending } from '../project/store/host.ts';
 import { type Grant, grantWithin } from '../translate/batch.ts';
 import { callerOf } from './callers.ts';
 import { type Identity, OWNER, type Scope } from './rights.ts';

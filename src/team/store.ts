@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { Database } from '../project/database.ts';
+import { Database } from '../project/store/database.ts';
 import { dailyCharacters, type Settings } from '../settings.ts';
 import { ALL_RIGHTS, OWNER, OWNER_TEAM, TEAM_ID } from './rights.ts';
 

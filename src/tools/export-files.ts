@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ExportSummary } from '../project/export.ts';
+import type { ExportSummary } from '../project/sync/export.ts';
 import { projectId, targetLang } from './arguments.ts';
 import { downloadUrl } from './links.ts';
 import { McpTool, READS, type ToolContext, type ToolMetadata } from './mcp-tool.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ORIGINS } from '../project/find.ts';
+import { ORIGINS } from '../project/keys/find.ts';
 import type { ResultOf } from '../project/operations.ts';
 import { STATES } from '../repo/bundle.ts';
 import { channelId, keys, paging, projectId, targetLang } from './arguments.ts';

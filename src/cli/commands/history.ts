@@ -1,4 +1,4 @@
-import type { Revision } from '../../project/revisions.ts';
+import type { Revision } from '../../project/history/revisions.ts';
 import { Checkout } from '../checkout.ts';
 import { listed, type Outcome } from '../output.ts';
 import { remoteOf, type SyncOptions } from './sync.ts';

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
 import * as z from 'zod';
-import type { KeyChange } from '../../project/key-changes.ts';
-import type { RevisionDiff } from '../../project/revision-diff.ts';
-import type { Revision, RevisionKind } from '../../project/revisions.ts';
+import type { KeyChange } from '../../project/history/key-changes.ts';
+import type { RevisionDiff } from '../../project/history/revision-diff.ts';
+import type { Revision, RevisionKind } from '../../project/history/revisions.ts';
 import { parseInput } from '../../tools/mcp-tool.ts';
 import { RevertRevisionTool } from '../../tools/revert-revision.ts';
 import { type AppContext, type Handlers, param } from '../context.ts';

@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { resourceOf } from '../../auth/oauth-server.ts';
 import { formatById } from '../../formats/index.ts';
 import { baseProject } from '../../project/ids.ts';
-import type { ProjectSummary } from '../../project/read.ts';
+import type { ProjectSummary } from '../../project/keys/read.ts';
 import { AddLocaleTool } from '../../tools/add-locale.ts';
 import { ExportFilesTool } from '../../tools/export-files.ts';
 import { InspectProjectTool } from '../../tools/inspect-project.ts';

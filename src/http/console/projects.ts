@@ -3,7 +3,7 @@ import { html } from 'hono/html';
 import { resourceOf } from '../../auth/oauth-server.ts';
 import { listSome, McpInputError } from '../../errors.ts';
 import { isWorkspace } from '../../project/ids.ts';
-import type { ProjectSummary } from '../../project/read.ts';
+import type { ProjectSummary } from '../../project/keys/read.ts';
 import { DEFAULT_PROJECT } from '../../team/rights.ts';
 import { ImportFilesTool } from '../../tools/import-files.ts';
 import { InspectProjectTool } from '../../tools/inspect-project.ts';

@@ -1,5 +1,5 @@
 // The table `pages` holds a backup while it is fetched, or while it arrives to be restored.
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 export function putPage({ db }: Store, transfer: string, number: number, table: string, rows: string): void {
   db.run('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)', transfer, number, Date.now(), table, rows);

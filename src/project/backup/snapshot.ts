@@ -2,7 +2,7 @@ import { McpNotFoundError } from '../../errors.ts';
 import { BACKUP_VERSION, CONTENTS_TABLE } from '../../repo/backup-protocol.ts';
 import { allSchedules } from '../schedules/schedule.ts';
 import { describeWebhook } from '../schedules/webhook.ts';
-import { type Store, takeBreath } from '../store.ts';
+import { type Store, takeBreath } from '../store/store.ts';
 import { lineageOf } from './lineage.ts';
 import { pageAt, putPage } from './pages.ts';
 import { type ProjectRecord, recordSchema } from './record.ts';

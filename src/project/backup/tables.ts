@@ -5,7 +5,7 @@ import { normalizeTag } from '../../message/languages.ts';
 import { CATEGORIES } from '../../message/message.ts';
 import { isSafePath } from '../../repo/paths.ts';
 import { usageRequest } from '../../repo/sync-protocol.ts';
-import { type Database, jsonColumns } from '../database.ts';
+import { type Database, jsonColumns } from '../store/database.ts';
 
 export interface Table {
   /** Gives each row as a JSON array. */

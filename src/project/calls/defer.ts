@@ -1,8 +1,8 @@
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { newTask, startTask, watchTasks } from '../tasks/start.ts';
 import { isOpen } from '../tasks/status.ts';
 import { type CallScope, selectTasks, type ToolCall } from '../tasks/task.ts';
-import { findUpload, renewUpload } from '../uploads.ts';
+import { findUpload, renewUpload } from '../uploads/uploads.ts';
 
 /** Gives the id of a task that makes the call once the files are there. */
 export async function deferCall(

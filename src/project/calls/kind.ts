@@ -1,5 +1,5 @@
 // A call to a tool that named files whose bytes had not arrived. It is made again once they have.
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { hasArrived } from '../tasks/arrival.ts';
 import type { BareKind } from '../tasks/kind.ts';
 import { type CallScope, type Task, updateTask } from '../tasks/task.ts';

@@ -2,14 +2,14 @@ import type { DocumentOptions, Remark } from '../../documents/document.ts';
 import { baseNameOf, outputName } from '../../documents/names.ts';
 import { shortList } from '../../paging.ts';
 import { isSuccess } from '../../translate/batch.ts';
-import { asJson, IN_LIST, jsonColumns } from '../database.ts';
-import { recall } from '../private-memory.ts';
-import type { Store } from '../store.ts';
+import { recall } from '../memory/private.ts';
+import { asJson, IN_LIST, jsonColumns } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
 import { hasArrived } from '../tasks/arrival.ts';
 import type { TaskKind } from '../tasks/kind.ts';
 import { type DocumentScope, remainingOf, updateTask } from '../tasks/task.ts';
 import { addWork, dropWork } from '../tasks/work.ts';
-import { createUpload, findUpload, notesPrefixOf, objectKeyOf } from '../uploads.ts';
+import { createUpload, findUpload, notesPrefixOf, objectKeyOf } from '../uploads/uploads.ts';
 import {
   type DocumentTask,
   FROM_MEMORY,

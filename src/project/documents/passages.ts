@@ -4,10 +4,10 @@ import { documentSyntax } from '../../documents/syntax.ts';
 import type { Message } from '../../message/message.ts';
 import { inBatches } from '../../repo/sync-protocol.ts';
 import type { Miss } from '../../translate/batch.ts';
-import { asJson, IN_LIST } from '../database.ts';
+import { memoryId, type Remembered, remember } from '../memory/private.ts';
 import { contextVersion } from '../plans/plan.ts';
-import { memoryId, type Remembered, remember } from '../private-memory.ts';
-import type { Store } from '../store.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
 import type { DocumentScope, Task } from '../tasks/task.ts';
 
 export type DocumentTask = Task<DocumentScope>;

@@ -3,14 +3,14 @@ import { sameMessage } from '../../message/message.ts';
 import { SourceMessage } from '../../message/source-message.ts';
 import { checksum } from '../../repo/stamps.ts';
 import { syntaxOf } from '../../translate/text-syntaxes.ts';
+import type { Position } from '../keys/units.ts';
 import { projectChanged } from '../plans/key-subject.ts';
 import type { Answered, Candidate, Plan, PlanSubject } from '../plans/plan.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { TOOL_SECONDS, watchTasks } from '../tasks/start.ts';
 import { isActive } from '../tasks/status.ts';
 import { type DocumentScope, findTask, loadTask, remainingOf, updateTask } from '../tasks/task.ts';
-import type { Position } from '../units.ts';
 import { isRead } from './kind.ts';
 import {
   countDue,

@@ -3,13 +3,13 @@ import { formatsFor } from '../../documents/index.ts';
 import { McpInputError } from '../../errors.ts';
 import { findLanguage, resolveLanguage } from '../../message/languages.ts';
 import { chooseEngine, type EngineRequest, hasProvider, providerNamed } from '../../providers/engine.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { dispatcherOf } from '../tasks/dispatcher.ts';
 import { newTask, startTask, watchTasks } from '../tasks/start.ts';
 import { isActive, isOpen } from '../tasks/status.ts';
 import { type DocumentScope, findTask, type Order, selectTasks, type Task } from '../tasks/task.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';
-import { findUpload, renewUpload } from '../uploads.ts';
+import { findUpload, renewUpload } from '../uploads/uploads.ts';
 
 export interface DocumentRequest extends EngineRequest {
   fileIds: string[];

@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import type { Term } from '../../checks/glossary.ts';
 import { baseLanguage, withChineseScript } from '../../message/languages.ts';
 import { checksum } from '../../repo/stamps.ts';
-import { type Pair, twinsOf } from '../memory.ts';
-import type { Store } from '../store.ts';
+import { type Pair, twinsOf } from '../memory/memory.ts';
+import type { Store } from '../store/store.ts';
 import { allSets, type GlossarySet, termsOf } from './sets.ts';
 
 const START_LETTERS = 4;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Term } from '../../checks/glossary.ts';
 import { type GlossaryFormat, writeGlossaryFile } from '../../exchange/glossary-file.ts';
 import { decodeCursor, encodeCursor, type PageRequest, roomBeside, takePage } from '../../paging.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { allSets, describeSet, type GlossarySet, loadSet, termsOf } from './sets.ts';
 
 export interface GlossaryQuery extends PageRequest {

@@ -1,6 +1,6 @@
 import type { Term } from '../../checks/glossary.ts';
 import { McpNotFoundError } from '../../errors.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 export interface GlossarySet {
   setId: string;

@@ -6,8 +6,8 @@ import { baseLanguage, findLanguage, resolveLanguage } from '../../message/langu
 import { shortList } from '../../paging.ts';
 import { checksum } from '../../repo/stamps.ts';
 import { inBatches } from '../../repo/sync-protocol.ts';
-import { asJson, jsonColumns } from '../database.ts';
-import type { Store } from '../store.ts';
+import { asJson, jsonColumns } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
 import { allSets, describeSet, findSet, type GlossarySet, loadSet, termsOf } from './sets.ts';
 
 export interface GlossaryUpdate {

@@ -1,14 +1,14 @@
 // A media task's rows of work: its text until it is planned, then one for each step, and in the end only its result.
 import { McpToolError } from '../../errors.ts';
 import { toFailure } from '../../failure.ts';
-import { dropObjectsUnder } from '../blobs.ts';
-import type { Store } from '../store.ts';
+import { dropObjectsUnder } from '../store/blobs.ts';
+import type { Store } from '../store/store.ts';
 import { hasArrived } from '../tasks/arrival.ts';
 import type { StepKind } from '../tasks/kind.ts';
 import { FREE, purseOf } from '../tasks/purse.ts';
 import { type MediaScope, remainingOf, type Task, updateTask } from '../tasks/task.ts';
 import { addWork, selectWork, type Work } from '../tasks/work.ts';
-import { createUpload, findUpload, objectKeyOf } from '../uploads.ts';
+import { createUpload, findUpload, objectKeyOf } from '../uploads/uploads.ts';
 import { startTranslation } from './translations.ts';
 import type { MediaOrder } from './work.ts';
 

@@ -3,7 +3,7 @@
 import { extensionOf } from '../../documents/names.ts';
 import { resolveLanguage } from '../../message/languages.ts';
 import type { DocumentRequest } from '../documents/translate-documents.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { findTask, type MediaScope, type Task, updateTask } from '../tasks/task.ts';
 
 export interface Translation extends Pick<DocumentRequest, 'targetLangs' | 'provider' | 'lender'> {

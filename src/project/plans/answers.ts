@@ -6,10 +6,10 @@ import { isCategory } from '../../message/message.ts';
 import { SourceMessage } from '../../message/source-message.ts';
 import { shortList } from '../../paging.ts';
 import { syntaxOf } from '../../translate/text-syntaxes.ts';
-import { commit } from '../commit.ts';
 import { DocumentSubject } from '../documents/subject.ts';
-import { consult } from '../knowledge.ts';
-import type { Actor, Store } from '../store.ts';
+import { consult } from '../memory/knowledge.ts';
+import { commit } from '../store/commit.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';
 import { KeySubject, projectChanged } from './key-subject.ts';
 import {

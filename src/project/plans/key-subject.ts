@@ -3,17 +3,13 @@ import { sameMessage } from '../../message/message.ts';
 import { Bundle, type State } from '../../repo/bundle.ts';
 import { writeTranslations } from '../../repo/edit-translations.ts';
 import { readGuid, showGuid } from '../../repo/guid.ts';
-import type { Draft } from '../draft.ts';
-import { earlierSource } from '../memory.ts';
-import { errorsOf } from '../read.ts';
-import type { Store } from '../store.ts';
+import { countIn, coverageOf } from '../keys/coverage.ts';
+import { keyNamer } from '../keys/names.ts';
+import { errorsOf } from '../keys/read.ts';
 import {
   analyse,
-  countIn,
-  coverageOf,
   inFileOrder,
   isAfter,
-  keyNamer,
   needsItsGroup,
   type Position,
   positionOf,
@@ -21,8 +17,11 @@ import {
   type Unit,
   unitsByGuid,
   unitsOfGroup,
-} from '../units.ts';
-import { usageOf, usageVersion } from '../usage.ts';
+} from '../keys/units.ts';
+import { usageOf, usageVersion } from '../keys/usage.ts';
+import { earlierSource } from '../memory/memory.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Store } from '../store/store.ts';
 import type { Answered, Author, Candidate, Plan, PlanSubject } from './plan.ts';
 
 const DUE: readonly State[] = ['missing', 'stale', 'invalid'];

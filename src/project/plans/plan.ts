@@ -5,11 +5,11 @@ import type { Category, Message, Rules } from '../../message/message.ts';
 import type { State } from '../../repo/bundle.ts';
 import type { ProjectContext } from '../../repo/config.ts';
 import { checksum } from '../../repo/stamps.ts';
-import { asJson, IN_LIST } from '../database.ts';
-import type { KnowledgeQuery } from '../knowledge.ts';
-import type { Actor, Store } from '../store.ts';
-import type { Position } from '../units.ts';
-import type { CodePlace } from '../usage.ts';
+import type { Position } from '../keys/units.ts';
+import type { CodePlace } from '../keys/usage.ts';
+import type { KnowledgeQuery } from '../memory/knowledge.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Actor, Store } from '../store/store.ts';
 
 export const PLAN_DAYS = 7;
 

@@ -16,13 +16,14 @@ import {
 import type { State } from '../../repo/bundle.ts';
 import type { ProjectContext } from '../../repo/config.ts';
 import { documentScope } from '../documents/subject.ts';
-import { positionSchema } from '../find.ts';
 import { newScopedId } from '../ids.ts';
-import { consult } from '../knowledge.ts';
-import { distinctMatches, type MemoryMatch } from '../memory.ts';
-import type { Actor, Store } from '../store.ts';
-import { type Position, resolveKeys } from '../units.ts';
-import type { CodePlace } from '../usage.ts';
+import { positionSchema } from '../keys/find.ts';
+import { resolveKeys } from '../keys/names.ts';
+import { type Position } from '../keys/units.ts';
+import type { CodePlace } from '../keys/usage.ts';
+import { consult } from '../memory/knowledge.ts';
+import { distinctMatches, type MemoryMatch } from '../memory/memory.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { type Candidate, contextFor, contextVersion, loadPlan, type Plan, pairOf, saveOffers } from './plan.ts';
 import { subjectOf } from './subjects.ts';
 

@@ -1,5 +1,5 @@
 import { DocumentSubject } from '../documents/subject.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { KeySubject } from './key-subject.ts';
 import type { Plan, PlanSubject } from './plan.ts';
 

@@ -2,7 +2,7 @@
 import { PROVIDERS } from '../../providers/index.ts';
 import type { FileSet } from '../../repo/layout.ts';
 import { baseProject } from '../ids.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 const MINIMUM_QUALITY = 50;
 /** Ranks by origin, not measurements. A stale or invalid translation is below the minimum, whoever wrote it. */

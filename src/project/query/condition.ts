@@ -2,7 +2,8 @@
 // known columns and bound values.
 import { Buffer } from 'node:buffer';
 import { McpInputError } from '../../errors.ts';
-import type { Store } from '../store.ts';
+import { PATTERN_BYTES } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
 import { COLUMNS, type Values } from './columns.ts';
 import { keysThatMayMatch } from './source-search.ts';
 
@@ -30,8 +31,6 @@ const TOKEN =
 const MOST_TERMS = 60;
 const MOST_SEARCHES = 5;
 const DEEPEST = 12;
-/** The runtime's limit. */
-const PATTERN_BYTES = 50;
 
 interface Token {
   /** In lower case. None for a value. */

@@ -3,11 +3,12 @@ import { baseLanguage, findLanguage, resolveLanguage } from '../../message/langu
 import type { Message, Rules } from '../../message/message.ts';
 import { decodeCursor, encodeCursor, jsonLength, type PageRequest, roomBeside, takePage } from '../../paging.ts';
 import type { State } from '../../repo/bundle.ts';
-import { asJson } from '../database.ts';
-import { positionSchema } from '../find.ts';
-import { messageFrom } from '../rows.ts';
-import type { Store } from '../store.ts';
-import { countIn, coverageOf, type Position } from '../units.ts';
+import { countIn, coverageOf } from '../keys/coverage.ts';
+import { positionSchema } from '../keys/find.ts';
+import { type Position } from '../keys/units.ts';
+import { asJson } from '../store/database.ts';
+import { messageFrom } from '../store/rows.ts';
+import type { Store } from '../store/store.ts';
 import { COLUMNS, KEYS_WITH_TRANSLATIONS, Values } from './columns.ts';
 import { compileCondition } from './condition.ts';
 

@@ -7,13 +7,13 @@ import type { Pattern } from '../../message/pattern.ts';
 import { SourceMessage } from '../../message/source-message.ts';
 import { readGuid } from '../../repo/guid.ts';
 import { syntaxOf } from '../../translate/text-syntaxes.ts';
-import { commit } from '../commit.ts';
-import { consult } from '../knowledge.ts';
-import { distinctMatches, type MemoryMatch } from '../memory.ts';
+import { consult } from '../memory/knowledge.ts';
+import { distinctMatches, type MemoryMatch } from '../memory/memory.ts';
 import { type AnswerProblem, checkAnswers, refusal } from '../plans/answers.ts';
 import { projectChanged } from '../plans/key-subject.ts';
 import { type Candidate, type Offer, pairOf } from '../plans/plan.ts';
-import type { Actor, Store } from '../store.ts';
+import { commit } from '../store/commit.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { asAnswer } from './list.ts';
 import { offerKeys } from './offers.ts';
 

@@ -7,12 +7,12 @@ import type { Pattern } from '../../message/pattern.ts';
 import { encodeCursor, jsonLength, type PageRequest, takePage } from '../../paging.ts';
 import { type State } from '../../repo/bundle.ts';
 import { readGuid } from '../../repo/guid.ts';
-import { type Filters, findUnits } from '../find.ts';
-import { consult } from '../knowledge.ts';
+import { type Filters, findUnits } from '../keys/find.ts';
+import { analyse, type Unit, unitsByGuid } from '../keys/units.ts';
+import { consult } from '../memory/knowledge.ts';
 import { checkOne } from '../plans/answers.ts';
 import { type Candidate, type Plan, pairOf } from '../plans/plan.ts';
-import type { Store } from '../store.ts';
-import { analyse, type Unit, unitsByGuid } from '../units.ts';
+import type { Store } from '../store/store.ts';
 import { type Field, fieldsFor } from './fields.ts';
 import { offerKeys } from './offers.ts';
 

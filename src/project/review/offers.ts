@@ -1,6 +1,6 @@
 import { KeySubject } from '../plans/key-subject.ts';
 import type { Candidate, Plan } from '../plans/plan.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 /**
  * A plan of these keys as they are now, with the rest of any array that must be written with them. It is never stored:

@@ -1,7 +1,7 @@
 import { fromFailure } from '../../errors.ts';
 import { toFailure } from '../../failure.ts';
 import { logEvent } from '../events.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { planBatches } from '../tasks/batches.ts';
 import { keyOrder } from '../tasks/key-order.ts';
 import { newTask, startTask, watchTasks } from '../tasks/start.ts';

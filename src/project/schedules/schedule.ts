@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import { McpInputError } from '../../errors.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import type { KeyRequest } from '../tasks/key-order.ts';
 import type { Task } from '../tasks/task.ts';
 import { summarize, type TaskSummary } from '../tasks/view.ts';

@@ -1,7 +1,7 @@
 import { McpInputError, McpNotFoundError } from '../../errors.ts';
 import { LIMITS, tooLarge } from '../../limits.ts';
 import { isWorkspace } from '../ids.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { type KeyRequest, keyOrder } from '../tasks/key-order.ts';
 import {
   allSchedules,

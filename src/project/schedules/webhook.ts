@@ -3,7 +3,7 @@
 import { Buffer } from 'node:buffer';
 import { createHmac, randomBytes } from 'node:crypto';
 import { logEvent } from '../events.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 
 interface Webhook {
   url: string;

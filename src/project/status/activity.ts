@@ -8,7 +8,7 @@ import { availableProviders, defaultEngine, priceOf, setUpNeeded } from '../../p
 import { PROVIDERS } from '../../providers/index.ts';
 import type { Provider } from '../../providers/provider.ts';
 import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
-import { listRevisions } from '../revisions.ts';
+import { listRevisions } from '../history/revisions.ts';
 import { allSchedules, describeSchedule, runOf } from '../schedules/schedule.ts';
 import { isActive } from '../tasks/status.ts';
 import { findTask, selectTasks } from '../tasks/task.ts';

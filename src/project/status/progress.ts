@@ -1,9 +1,9 @@
 // The sections about the project's content.
 import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
-import { asJson, IN_LIST } from '../database.ts';
 import { baseProject } from '../ids.ts';
+import { coverageOf } from '../keys/coverage.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
 import { selectTasks } from '../tasks/task.ts';
-import { coverageOf } from '../units.ts';
 import { addTo, emptyTally, talliesOf } from './tallies.ts';
 import type { StatusView } from './view.ts';
 

@@ -1,5 +1,5 @@
 // The counters, added up once for each revision.
-import { type Head, perStore, type Store } from '../store.ts';
+import { type Head, perStore, type Store } from '../store/store.ts';
 
 export interface Tally {
   translated: number;

@@ -2,7 +2,7 @@ import { McpNotFoundError } from '../../errors.ts';
 import { baseLanguage, findLanguage, resolveLanguage } from '../../message/languages.ts';
 import { PROVIDERS } from '../../providers/index.ts';
 import { assertChannel } from '../../repo/edit-source.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { type ChannelTally, talliesOf } from './tallies.ts';
 
 export interface StatusFilters {

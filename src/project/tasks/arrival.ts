@@ -1,5 +1,5 @@
-import { perStore, type Store } from '../store.ts';
-import { objectKeyOf } from '../uploads.ts';
+import { perStore, type Store } from '../store/store.ts';
+import { objectKeyOf } from '../uploads/uploads.ts';
 import { type Task, updateTask } from './task.ts';
 
 /** Counts the uploads that have ended, so that none goes unnoticed while R2 is asked. */

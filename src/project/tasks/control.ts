@@ -2,11 +2,11 @@
 import { LIMITS } from '../../limits.ts';
 import { shortened } from '../../media/job.ts';
 import { jsonLength } from '../../paging.ts';
-import { asJson, IN_LIST } from '../database.ts';
 import { type MediaTask, resultOf } from '../media/kind.ts';
 import { familyOf } from '../media/translations.ts';
 import { lengthWithLinks } from '../media/view.ts';
-import type { Actor, Store } from '../store.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { awaitsUpload } from './arrival.ts';
 import { dispatcherOf } from './dispatcher.ts';
 import { kindOf } from './kinds.ts';

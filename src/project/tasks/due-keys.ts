@@ -1,10 +1,12 @@
 // Which keys a task may translate: what is missing, and what is stale or invalid unless a person wrote it for today's
 // source text. Keys that the call names are translated whatever they are, unless they changed after the call.
-import { asJson } from '../database.ts';
+
+import { countIn, coverageOf } from '../keys/coverage.ts';
+import { UNIT_VERSION } from '../keys/units.ts';
 import { KEYS_WITH_TRANSLATIONS, Values } from '../query/columns.ts';
 import { compileCondition } from '../query/condition.ts';
-import type { Store } from '../store.ts';
-import { countIn, coverageOf, UNIT_VERSION } from '../units.ts';
+import { asJson } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
 import type { KeyScope, Task } from './task.ts';
 import type { Planned } from './work.ts';
 

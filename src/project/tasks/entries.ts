@@ -1,7 +1,7 @@
 // For the kinds of task whose results stay in their rows of work.
 import { showGuid } from '../../repo/guid.ts';
 import { isSuccess } from '../../translate/batch.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import type { TaskKind, TaskUnit } from './kind.ts';
 import { isOwnCap } from './purse.ts';
 import { originOf, remainingOf, type Task } from './task.ts';

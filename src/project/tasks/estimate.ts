@@ -1,7 +1,7 @@
 // A dry run is the pipeline itself, with a purse that adds up what is asked for and grants none of it.
 import { isSuccess, type Purse } from '../../translate/batch.ts';
 import { translateBatch } from '../../translate/pipeline.ts';
-import { type Store, takeBreath } from '../store.ts';
+import { type Store, takeBreath } from '../store/store.ts';
 import { planBatches, prepareBatch, providerOf } from './batches.ts';
 import type { Task } from './task.ts';
 import { costOf, keptNote } from './view.ts';

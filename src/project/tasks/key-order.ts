@@ -4,7 +4,7 @@ import { PSEUDO_LOCALES } from '../../providers/pseudo.ts';
 import { assertChannel } from '../../repo/edit-source.ts';
 import { Values } from '../query/columns.ts';
 import { compileCondition } from '../query/condition.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import type { KeyScope, Order } from './task.ts';
 
 export interface KeyRequest extends EngineRequest {

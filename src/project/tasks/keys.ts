@@ -1,7 +1,8 @@
 import { showGuid } from '../../repo/guid.ts';
-import { earlierSource } from '../memory.ts';
-import { keyNamer, type Unit, unitsByGuid } from '../units.ts';
-import { usageOf } from '../usage.ts';
+import { keyNamer } from '../keys/names.ts';
+import { type Unit, unitsByGuid } from '../keys/units.ts';
+import { usageOf } from '../keys/usage.ts';
+import { earlierSource } from '../memory/memory.ts';
 import { allowedAmong, planKeys } from './due-keys.ts';
 import { resultsInWork } from './entries.ts';
 import { groupOf, INCOMPLETE_GROUP, strandedAmong, writeKeys } from './key-writer.ts';

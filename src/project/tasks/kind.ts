@@ -1,7 +1,7 @@
 import type { Problem } from '../../checks/check.ts';
 import type { Message } from '../../message/message.ts';
 import type { Segment } from '../../translate/batch.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import type { TaskStatus } from './status.ts';
 import type { Scope, Task } from './task.ts';
 import type { Entry, Item, Planned, Sent, Work } from './work.ts';

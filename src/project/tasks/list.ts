@@ -1,4 +1,4 @@
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import type { TaskReport } from './control.ts';
 import { selectTasks } from './task.ts';
 import { summarize, untranslatedOf } from './view.ts';

@@ -1,7 +1,7 @@
 import { type Failure, McpToolError } from '../../errors.ts';
 import { toFailure } from '../../failure.ts';
 import { grantWithin, type Purse } from '../../translate/batch.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import { type Task, updateTask } from './task.ts';
 
 export const FREE: Purse = {

@@ -2,7 +2,7 @@ import { endpointOf } from '../../providers/engine.ts';
 import { contentHash } from '../../repo/files.ts';
 import type { Outcome } from '../../translate/batch.ts';
 import { translateBatch } from '../../translate/pipeline.ts';
-import { perStore, type Store, takeBreath } from '../store.ts';
+import { perStore, type Store, takeBreath } from '../store/store.ts';
 import { prepareBatch, providerOf, storeOutcome } from './batches.ts';
 import { FREE, purseOf } from './purse.ts';
 import type { Task } from './task.ts';

@@ -2,7 +2,7 @@ import { fromFailure } from '../../errors.ts';
 import { contentHash } from '../../repo/files.ts';
 import { logTask } from '../events.ts';
 import { newScopedId } from '../ids.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { dispatcherOf, WATCH_MS } from './dispatcher.ts';
 import { isActive } from './status.ts';
 import { findTask, type Order, saveTask, type Task } from './task.ts';

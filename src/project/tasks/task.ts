@@ -4,7 +4,7 @@ import type { Engine } from '../../providers/engine.ts';
 import type { Success } from '../../translate/batch.ts';
 import type { ContentType } from '../../translate/text-syntaxes.ts';
 import type { Translation } from '../media/translations.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { isActive, type TaskStatus } from './status.ts';
 
 export const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,6 +1,6 @@
 import { isSuccess } from '../../translate/batch.ts';
 import { textSyntaxId } from '../../translate/text-syntaxes.ts';
-import { memoryId, type Remembered, recall, remember } from '../private-memory.ts';
+import { memoryId, type Remembered, recall, remember } from '../memory/private.ts';
 import { resultsInWork } from './entries.ts';
 import type { TaskKind } from './kind.ts';
 import { type TextScope, updateTask } from './task.ts';

@@ -1,11 +1,12 @@
 import { LIMITS } from '../../limits.ts';
 import { roomBeside } from '../../paging.ts';
 import { readGuid } from '../../repo/guid.ts';
-import { asJson, IN_LIST } from '../database.ts';
-import { consult } from '../knowledge.ts';
+import { coverageOf } from '../keys/coverage.ts';
+import { resolveKeys } from '../keys/names.ts';
+import { consult } from '../memory/knowledge.ts';
 import { assertSourceLang } from '../query/source-query.ts';
-import type { Actor, Store } from '../store.ts';
-import { coverageOf, resolveKeys } from '../units.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { resumeTasks } from './control.ts';
 import { type Estimate, estimate } from './estimate.ts';
 import { type KeyRequest, keyOrder } from './key-order.ts';

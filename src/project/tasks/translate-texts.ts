@@ -3,7 +3,7 @@ import { LIMITS, tooLarge } from '../../limits.ts';
 import { findLanguage, resolveLanguage } from '../../message/languages.ts';
 import { shortList } from '../../paging.ts';
 import { chooseEngine, type EngineRequest, providerNamed } from '../../providers/engine.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { newTask, outcomeOfTask, startTask, watchTasks } from './start.ts';
 import { isActive } from './status.ts';
 import { selectTasks, type TextScope } from './task.ts';

@@ -10,7 +10,7 @@ import { type DocumentSummary, describeDocument } from '../documents/view.ts';
 import type { MediaTask } from '../media/kind.ts';
 import { familyOf } from '../media/translations.ts';
 import { describeMedia } from '../media/view.ts';
-import type { Actor, Store } from '../store.ts';
+import type { Actor, Store } from '../store/store.ts';
 import { awaitsUpload } from './arrival.ts';
 import type { Place, TaskKind, TaskUnit } from './kind.ts';
 import { kindOf } from './kinds.ts';

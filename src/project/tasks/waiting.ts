@@ -1,6 +1,6 @@
 // Starts the tasks that wait for an upload.
-import type { Store } from '../store.ts';
-import { objectKeyOf, renameUpload } from '../uploads.ts';
+import type { Store } from '../store/store.ts';
+import { objectKeyOf, renameUpload } from '../uploads/uploads.ts';
 import { arrivalsOf, awaitsUpload } from './arrival.ts';
 import { dispatcherOf } from './dispatcher.ts';
 import { watchTasks } from './start.ts';

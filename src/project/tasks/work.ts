@@ -3,7 +3,7 @@
 import type { Message } from '../../message/message.ts';
 import type { Provider } from '../../providers/provider.ts';
 import { isSuccess, type Result } from '../../translate/batch.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../store/store.ts';
 import type { Task } from './task.ts';
 
 export type WorkState = 'unplanned' | 'pending' | 'answered' | 'done';

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
 import * as z from 'zod';
 import { describeLanguage, findLanguage } from '../../../message/languages.ts';
-import { ORIGINS } from '../../../project/find.ts';
-import type { ProjectSummary } from '../../../project/read.ts';
+import { ORIGINS } from '../../../project/keys/find.ts';
+import type { ProjectSummary } from '../../../project/keys/read.ts';
 import type { ReviewPage } from '../../../project/review/list.ts';
 import { STATES } from '../../../repo/bundle.ts';
 import { parseInput } from '../../../tools/mcp-tool.ts';

@@ -1,0 +1,146 @@
+// The differences between two versions of a source file's keys, or of their translations into one language.
+import { type Message, type Rules, sameMessage } from '../../message/message.ts';
+import type { Pattern, Syntax } from '../../message/pattern.ts';
+import { SourceMessage } from '../../message/source-message.ts';
+import type { Bundle } from '../../repo/bundle.ts';
+import { checksum } from '../../repo/stamps.ts';
+
+export interface KeyChange {
+  key: string;
+  file: string;
+  /** None for a change to the source. */
+  lang?: string;
+  /** `confirmed` is a translation whose text stayed, and that was approved or made current, or the reverse. */
+  change: 'added' | 'changed' | 'removed' | 'described' | 'confirmed';
+  source?: Message | undefined;
+  /** Texts or, for `described`, descriptions. */
+  before?: Message | undefined;
+  after?: Message | undefined;
+  origin?: string | undefined;
+  originBefore?: string | undefined;
+  /** The three texts parsed, where that was asked for. */
+  patterns?: Partial<Record<'source' | 'before' | 'after', Pattern>>;
+}
+
+/** Stands for the source in a list of languages. */
+export const SOURCE = '';
+
+interface Held {
+  id: string;
+  lang: string;
+  file: string;
+  name: string;
+  source: Message;
+  rules: Rules;
+  syntax: Syntax;
+  /** For a source, its description. For a translation, its text. */
+  detail: Message | undefined;
+  origin?: string;
+  /** Differs where there is a change to show. */
+  mark: string;
+}
+
+/** Parses one version of a file, and goes through its entries. */
+export type Version = () => AsyncIterable<Iterable<Held>>;
+
+export async function heldIn(bundle: Bundle, lang: string): Promise<Iterable<Held>> {
+  const { syntax, place, keys } = bundle;
+  if (lang === SOURCE)
+    return keys
+      .values()
+      .map(({ id, name, message: source, rules, description: detail, sourceChecksum, descriptionChecksum }) => {
+        return {
+          id,
+          lang,
+          file: place.path,
+          name,
+          source,
+          rules,
+          syntax,
+          detail,
+          mark: `${sourceChecksum} ${descriptionChecksum}`,
+        };
+      });
+  const { path: file, translations } = await bundle.target(lang);
+  return translations.values().map(({ key: { id, name, message: source, rules }, translation, stamp }) => {
+    const mark = checksum(JSON.stringify([stamp, !translation.needsReview]));
+    return { id, lang, file, name, source, rules, syntax, detail: translation.message, origin: stamp.origin, mark };
+  });
+}
+
+type Difference = Omit<KeyChange, 'key' | 'file'>;
+
+const changeOf = (old: Held | undefined, now: Held | undefined): KeyChange['change'] =>
+  old ? (now ? 'changed' : 'removed') : 'added';
+
+function inSource(old: Held | undefined, now: Held | undefined): Difference {
+  if (sameMessage(old?.source, now?.source))
+    return { change: 'described', source: now?.source, before: old?.detail, after: now?.detail };
+  return { change: changeOf(old, now), before: old?.source, after: now?.source };
+}
+
+function inTranslation(old: Held | undefined, now: Held | undefined): Difference {
+  const isSame = sameMessage(old?.detail, now?.detail);
+  return {
+    lang: (now ?? old)?.lang,
+    change: isSame ? 'confirmed' : changeOf(old, now),
+    source: (now ?? old)?.source,
+    before: isSame ? undefined : old?.detail,
+    after: now?.detail,
+    origin: now?.origin,
+    originBefore: old?.origin,
+  };
+}
+
+export interface FoundChange {
+  lang: string;
+  /** Among the changes to its language. */
+  index: number;
+  old?: Held;
+  now?: Held | undefined;
+}
+
+export function describeChange({ lang, old, now }: FoundChange, withPatterns: boolean | undefined): KeyChange {
+  const { name, file, source, rules, syntax } = (now ?? old) as Held;
+  const change = { key: name, file, ...(lang === SOURCE ? inSource(old, now) : inTranslation(old, now)) };
+  if (!withPatterns) return change;
+  const analysed = new SourceMessage(source, rules, syntax);
+  const parse = (message: Message | undefined): Pattern | undefined =>
+    message === undefined ? undefined : analysed.parseForShow(message);
+  return {
+    ...change,
+    patterns: { source: parse(change.source), before: parse(change.before), after: parse(change.after) },
+  };
+}
+
+async function visit(version: Version, see: (held: Held, name: string) => unknown): Promise<void> {
+  for await (const entries of version()) for (const held of entries) see(held, `${held.lang} ${held.id}`);
+}
+
+/**
+ * By language, in the newer version's order and then what it lacks. Two large files do not fit in memory together, so
+ * the older is read twice: for its marks, and then for the texts of the changes that `isWanted` takes.
+ */
+export async function changesBetween(
+  older: Version,
+  newer: Version,
+  isWanted: (lang: string, index: number) => boolean,
+): Promise<FoundChange[]> {
+  const marks = new Map<string, string>();
+  const counts = new Map<string, number>();
+  const found = new Map<string, FoundChange>();
+  const note = (name: string, lang: string, now?: Held): void => {
+    const index = counts.get(lang) ?? 0;
+    counts.set(lang, index + 1);
+    if (isWanted(lang, index)) found.set(name, { lang, index, now });
+  };
+  await visit(older, ({ mark }, name) => marks.set(name, mark));
+  const hadEntries = marks.size > 0;
+  await visit(newer, (now, name) => {
+    if (marks.get(name) !== now.mark) note(name, now.lang, now);
+    marks.delete(name);
+  });
+  for (const name of marks.keys()) note(name, name.slice(0, name.indexOf(' ')));
+  if (hadEntries && found.size > 0) await visit(older, (old, name) => Object.assign(found.get(name) ?? {}, { old }));
+  return [...found.values()].sort((a, b) => Number(a.lang > b.lang) - Number(a.lang < b.lang));
+}

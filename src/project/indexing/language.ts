@@ -1,0 +1,112 @@
+// Stages the rows of one source file's translations into one language, and their counts, where they differ from the index.
+import type { Bundle, State } from '../../repo/bundle.ts';
+import { readTextFile } from '../../repo/files.ts';
+import type { Key } from '../../repo/parsed-source.ts';
+import type { Origin } from '../../repo/stamps.ts';
+import { jsonColumns } from '../store/database.ts';
+import { messageColumns } from '../store/rows.ts';
+import { type IndexRun, LISTED, ROWS_HELD } from './run.ts';
+import type { Value } from './staging.ts';
+
+const PUT_TRANSLATIONS = `INSERT OR REPLACE INTO translations SELECT ?, ?, ?, ${jsonColumns(8)} FROM jsonb_each(?)`;
+const DROP_TRANSLATIONS = `DELETE FROM translations WHERE source_id = ? AND lang = ? AND guid ${LISTED}`;
+const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(8)} FROM jsonb_each(?)`;
+const DROP_COUNTS = `DELETE FROM counts WHERE source_id = ? AND lang ${LISTED}`;
+
+/** One source file, with its id in the index and the keys that this revision changes. */
+interface Indexed {
+  bundle: Bundle;
+  id: number;
+  changed: ReadonlySet<Key>;
+}
+
+/** Whether an edit of the source can matter to a language whose own files are as they were. A new key rarely does. */
+export async function feelsEdit({ db }: IndexRun, { bundle, id, changed }: Indexed, lang: string): Promise<boolean> {
+  const path = bundle.place.targets.get(lang);
+  const file = path && path !== bundle.place.path && (await readTextFile(bundle.files, path));
+  if (!file) return true;
+  const held = bundle.translationsIn(path, file, lang);
+  // A shape is how a translation's build compares with its source's, which a key's version does not cover.
+  if (held.some(([key, { shape }]) => shape || changed.has(key))) return true;
+  const [[count, shaped] = []] = db.tuples<[number, number]>(
+    'SELECT count(*), count(shape) FROM translations WHERE source_id = ? AND lang = ?',
+    id,
+    lang,
+  );
+  return count !== held.length || shaped !== 0;
+}
+
+/** Returns how many more translations there are. */
+export async function indexLanguage(
+  { db, staging, revision, outsider }: IndexRun,
+  { bundle, id, changed }: Indexed,
+  lang: string,
+): Promise<number> {
+  const exists = bundle.languages.includes(lang);
+  const target = await bundle.target(lang, outsider);
+  if (!exists) target.translations.clear();
+  await bundle.saveStamps(target);
+
+  const rows = db.tuples<[number, State, string]>(
+    'SELECT guid, state, version FROM translations WHERE source_id = ? AND lang = ?',
+    id,
+    lang,
+  );
+  const stored = new Map(rows.map((row) => [row[0], row]));
+  const rules = target.rules ? JSON.stringify(target.rules) : null;
+  const [[oldRules] = []] = db.tuples<[string | null]>(
+    'SELECT rules FROM counts WHERE lang = ? AND source_id = ?',
+    lang,
+    id,
+  );
+  const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
+  const origins = new Map<Origin, number>();
+  const put: [guid: number, ...Value[]][] = [];
+  // In the table's own order, SQLite fills one page after another.
+  const stagePut = (): void =>
+    staging.add(
+      PUT_TRANSLATIONS,
+      [id, lang, revision],
+      put.splice(0).sort((a, b) => a[0] - b[0]),
+    );
+  for (const stamped of target.translations.values()) {
+    if (put.length === ROWS_HELD) stagePut();
+    const { key, translation, stamp } = stamped;
+    const guid = bundle.guidOf(key);
+    const [, oldState, oldVersion] = stored.get(guid) ?? [];
+    stored.delete(guid);
+    const marks = `${translation.isUnused ? '!' : ''}${translation.needsReview ? '?' : ''}`;
+    const version = `${stamp.text} ${stamp.source} ${stamp.description} ${stamp.origin[0]}${translation.shape ?? ''}${marks}`;
+    const state =
+      oldState && version === oldVersion && !changed.has(key) && rules === oldRules
+        ? oldState
+        : bundle.stateOf(stamped, target);
+    if (state !== oldState || version !== oldVersion) {
+      put.push([
+        guid,
+        ...messageColumns(translation.message),
+        translation.shape ?? null,
+        state,
+        stamp.origin,
+        stamp.source,
+        version,
+      ]);
+    }
+    if (key.locked) continue;
+    counts[state]++;
+    if (state !== 'translated') continue;
+    origins.set(stamp.origin, (origins.get(stamp.origin) ?? 0) + 1);
+    if (!key.description) counts.doneUndescribed++;
+  }
+  staging.add(
+    DROP_TRANSLATIONS,
+    [id, lang],
+    Array.from(stored.keys(), (guid) => [guid]),
+  );
+  stagePut();
+  const { translated, stale, invalid, doneUndescribed } = counts;
+  const byOrigin = JSON.stringify(Object.fromEntries(origins));
+  if (exists) staging.add(PUT_COUNTS, [], [[lang, id, translated, stale, invalid, doneUndescribed, byOrigin, rules]]);
+  else staging.add(DROP_COUNTS, [id], [[lang]]);
+  return target.translations.size - rows.length;
+}

@@ -1,0 +1,105 @@
+// Works out what a draft's changes affect, and has that indexed.
+import { isDeepStrictEqual } from 'node:util';
+import { assertLocaleFileSize, LIMITS, tooLarge } from '../../limits.ts';
+import { Bundle } from '../../repo/bundle.ts';
+import type { Config } from '../../repo/config.ts';
+import { located, readTextFile } from '../../repo/files.ts';
+import type { Layout, SourcePlace } from '../../repo/layout.ts';
+import { CONFIG_PATH, notesPath, stampsPath } from '../../repo/paths.ts';
+import type { Origin } from '../../repo/stamps.ts';
+import { inBatches } from '../../repo/sync-protocol.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Store } from '../store/store.ts';
+import { Indexer, type Touched } from './indexer.ts';
+
+type Affected = Map<SourcePlace, Touched>;
+
+const settingsThatIndex = ({ sourceLang, channels, lockedKeys, waivedChecks, context }: Config): unknown => [
+  waivedChecks,
+  sourceLang,
+  channels,
+  lockedKeys,
+  context.doNotTranslate,
+];
+
+/** Drops what no channel claims any more, and the stamps of deleted sources. */
+async function dropUnclaimed(draft: Draft, layout: Layout): Promise<void> {
+  for (const path of draft.paths()) {
+    const role = layout.roleOf(path);
+    if (!role || (role.kind === 'stamps' && !layout.sources.has(role.sourcePath))) await draft.write(path, undefined);
+  }
+}
+
+function findAffected(draft: Draft, layout: Layout): Affected {
+  const affected: Affected = new Map();
+  for (const path of draft.changes.keys()) {
+    const role = layout.roleOf(path);
+    const place = role && role.kind !== 'config' ? layout.sources.get(role.sourcePath) : undefined;
+    if (!role || !place) continue;
+    const touched = affected.get(place) ?? { source: false, langs: new Set() };
+    if ('lang' in role) touched.langs.add(role.lang);
+    else touched.source = true;
+    affected.set(place, touched);
+  }
+  return affected;
+}
+
+/** Nothing reads a file without a source, but a malformed one could never be merged. */
+async function checkUnpaired(draft: Draft, layout: Layout): Promise<void> {
+  for (const { path } of layout.unpaired.filter((each) => draft.changes.has(each.path))) {
+    const role = layout.roleOf(path);
+    const text = (await readTextFile(draft, path))?.text ?? '';
+    if (role?.kind === 'target') located(path, text, () => role.set.format.outline(text));
+  }
+}
+
+const pathsRead = ([place, { source, langs }]: [SourcePlace, Touched]): string[] => [
+  place.path,
+  notesPath(place.path),
+  ...[...(source ? place.targets.keys() : langs)].flatMap((lang) => [
+    place.targets.get(lang) ?? '',
+    stampsPath(place.path, lang),
+  ]),
+];
+
+export interface Reindexed {
+  layout: Layout;
+  configText: string;
+  indexer: Indexer;
+}
+
+/** Parses every file that the draft changes, adds the stamps that they lack, and stages the index's changes. */
+export async function reindex(store: Store, draft: Draft, outsider: Origin | undefined): Promise<Reindexed> {
+  const { head } = draft;
+  const hasNewConfig = draft.changes.has(CONFIG_PATH);
+  const configText = hasNewConfig ? ((await readTextFile(draft, CONFIG_PATH))?.text ?? '') : head.configText;
+  const hasNewPaths = [...draft.changes].some(
+    ([path, hash]) => (!hash || !head.manifest.has(path)) && head.layout.roleOf(path)?.kind !== 'stamps',
+  );
+  const layout = hasNewConfig || hasNewPaths ? store.layoutOf(configText, draft.paths()) : head.layout;
+  const rechecks = !isDeepStrictEqual(settingsThatIndex(layout.config), settingsThatIndex(head.layout.config));
+  const indexer = new Indexer(store.db, { revision: head.revision + 1, outsider, rechecks });
+
+  if (layout !== head.layout) {
+    if (draft.paths().length > LIMITS.projectFiles) throw tooLarge('The project', `${LIMITS.projectFiles} files`);
+    await dropUnclaimed(draft, layout);
+    await checkUnpaired(draft, layout);
+    for (const path of head.layout.sources.keys()) if (!layout.sources.has(path)) indexer.dropSource(path);
+  }
+  const affected = findAffected(draft, layout);
+  if (rechecks) for (const place of layout.sources.values()) affected.set(place, { source: true, langs: new Set() });
+
+  const hashesOf = (work: [SourcePlace, Touched]): string[] =>
+    pathsRead(work).flatMap((path) => draft.hashOf(path) ?? []);
+  const sizes = store.blobs.sizes([...affected].flatMap(hashesOf));
+  for (const [path, hash] of draft.changes)
+    if (layout.roleOf(path)?.kind !== 'stamps') assertLocaleFileSize(path, sizes.get(hash ?? '') ?? 0);
+  const bytesOf = (work: [SourcePlace, Touched]): number =>
+    hashesOf(work).reduce((sum, hash) => sum + (sizes.get(hash) ?? 0), 0);
+  for (const batch of inBatches(affected, bytesOf)) {
+    // One source with many large translations is read a file at a time.
+    if (batch.length > 1) await draft.prefetch(batch.flatMap(pathsRead));
+    for (const [place, touched] of batch) await indexer.index(await Bundle.open(draft, layout, place), touched);
+  }
+  return { layout, configText, indexer };
+}

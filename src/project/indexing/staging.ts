@@ -1,0 +1,60 @@
+import type { Database } from '../store/database.ts';
+
+export type Value = string | number | null;
+type Step = [statement: string, parameters: string, rows: string];
+
+/** A value may hold 2 MB on Cloudflare, and a character can take several bytes of JSON. */
+const CHUNK_CHARACTERS = 300_000;
+const CHUNK_ROWS = 1000;
+const HELD_CHARACTERS = 4_000_000;
+
+function* chunksOf(rows: readonly Value[][]): Generator<string> {
+  const json = rows.length <= CHUNK_ROWS ? JSON.stringify(rows) : undefined;
+  if (json && (json.length <= CHUNK_CHARACTERS || rows.length === 1)) return yield json;
+  yield* chunksOf(rows.slice(0, rows.length >> 1));
+  yield* chunksOf(rows.slice(rows.length >> 1));
+}
+
+/**
+ * Index changes that wait for their commit. They are gathered across many awaits and then run in one transaction.
+ * Those of a large push wait in a table, so that memory does not grow with the project.
+ */
+export class Staging {
+  readonly #db: Database;
+  #steps: Step[] = [];
+  #characters = 0;
+  #spilled = 0;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** `statement` takes `parameters`, then a JSON array of `rows`. It does not run if there are none. */
+  add(statement: string, parameters: Value[], rows: readonly Value[][]): void {
+    if (rows.length === 0) return;
+    for (const json of chunksOf(rows)) {
+      this.#steps.push([statement, JSON.stringify(parameters), json]);
+      this.#characters += json.length;
+      if (this.#characters > HELD_CHARACTERS) this.#spill();
+    }
+  }
+
+  #spill(): void {
+    if (this.#spilled === 0) this.#db.run('DELETE FROM staged');
+    for (const step of this.#steps) this.#db.run('INSERT INTO staged VALUES (?, ?, ?, ?)', this.#spilled++, ...step);
+    this.#steps = [];
+    this.#characters = 0;
+  }
+
+  /** To be called inside the commit's transaction. */
+  run(): void {
+    const runStep = ([statement, parameters, rows]: Step): void =>
+      this.#db.run(statement, ...JSON.parse(parameters), rows);
+    for (let id = 0; id < this.#spilled; id++) {
+      this.#db
+        .tuples<Step>('DELETE FROM staged WHERE id = ? RETURNING statement, parameters, rows', id)
+        .forEach(runStep);
+    }
+    this.#steps.forEach(runStep);
+  }
+}

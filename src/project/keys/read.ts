@@ -1,0 +1,141 @@
+import type { Problem } from '../../checks/check.ts';
+import { isError } from '../../checks/index.ts';
+import type { Message } from '../../message/message.ts';
+import { encodeCursor, jsonLength, type PageRequest, roomBeside, shortList, takePage } from '../../paging.ts';
+import { problemsOf, type State } from '../../repo/bundle.ts';
+import type { ProjectContext } from '../../repo/config.ts';
+import { showGuid } from '../../repo/guid.ts';
+import type { SkippedFile } from '../../repo/layout.ts';
+import type { Store } from '../store/store.ts';
+import { type Filters, findUnits } from './find.ts';
+import { keyNamer } from './names.ts';
+import { analyse, positionOf, type Unit } from './units.ts';
+
+export interface ProjectSummary {
+  projectId: string;
+  revision: number;
+  sourceLang: string;
+  channels: {
+    id: string;
+    format: string;
+    source: string;
+    target: string | undefined;
+    files: number;
+    keyCount: number;
+  }[];
+  keyCount: number;
+  withoutDescription: number;
+  context: ProjectContext;
+  locales: ({ lang: string } & Record<State, number>)[];
+  skipped?: SkippedFile[];
+}
+
+/** What the project holds but does not offer for translation. */
+export function skippedIn(store: Store): SkippedFile[] {
+  const entries = store.db.tuples<[string, string]>("SELECT path, skipped FROM sources WHERE skipped != '[]'");
+  return shortList([
+    ...store.head.layout.unpaired,
+    ...entries.flatMap(([path, reasons]) => (JSON.parse(reasons) as string[]).map((reason) => ({ path, reason }))),
+  ]);
+}
+
+export function inspectProject(store: Store): ProjectSummary {
+  const { revision, layout } = store.head;
+  const { sourceLang, context } = layout.config;
+  const sources = store.db.tuples<[string, number, number]>('SELECT path, key_count, undescribed FROM sources');
+  const sum = (rows: typeof sources, column: 1 | 2): number => rows.reduce((total, row) => total + row[column], 0);
+  const byChannel = Map.groupBy(sources, ([path]) => layout.sources.get(path)?.set.channelId);
+  const channels = Object.entries(layout.config.channels).map(([id, { format, source, target }]) => {
+    const rows = byChannel.get(id) ?? [];
+    return { id, format, source, target, files: rows.length, keyCount: sum(rows, 1) };
+  });
+  const keyCount = sum(sources, 1);
+  const counts = store.db.tuples<[string, number, number, number]>(
+    'SELECT lang, sum(translated), sum(stale), sum(invalid) FROM counts GROUP BY lang',
+  );
+  const locales = store.languages().map((lang) => {
+    const [, translated = 0, stale = 0, invalid = 0] = counts.find(([each]) => each === lang) ?? [];
+    return { lang, translated, missing: keyCount - translated - stale - invalid, stale, invalid };
+  });
+  const skipped = skippedIn(store);
+  const summary = {
+    projectId: store.projectId,
+    revision,
+    sourceLang,
+    channels,
+    keyCount,
+    withoutDescription: sum(sources, 2),
+    context,
+    locales,
+  };
+  return skipped.length > 0 ? { ...summary, skipped } : summary;
+}
+
+/** Why a present translation is not usable as it is. */
+export function errorsOf(store: Store, unit: Unit, lang: string): Problem[] | undefined {
+  const { translation: message, shape, state } = unit;
+  if (message === undefined || state === 'translated') return undefined;
+  const errors = problemsOf(analyse(unit), { message, shape }, lang, store.head.layout.config, true).filter(isError);
+  return errors.length > 0 ? errors : undefined;
+}
+
+export interface ReadRequest extends PageRequest, Filters {
+  targetLang?: string | undefined;
+}
+
+export interface ReadItem {
+  key: string;
+  guid: string;
+  channelId: string;
+  file: string;
+  source: Message;
+  description: string | undefined;
+  context: string | undefined;
+  locked: true | undefined;
+  translation?: Message | null;
+  state?: State | undefined;
+  origin?: string | undefined;
+  problems?: Problem[] | undefined;
+}
+
+export interface ReadResult {
+  targetLang: string | undefined;
+  total: number;
+  items: ReadItem[];
+  unknown: string[] | undefined;
+  nextCursor: string | undefined;
+}
+
+export function readTranslations(store: Store, request: ReadRequest): ReadResult {
+  const targetLang = request.targetLang === undefined ? undefined : store.targetLanguage(request.targetLang);
+  const lang = targetLang ?? '';
+  const found = findUnits(store, lang, request);
+  const nameOf = keyNamer(store);
+  const toItem = (unit: Unit): ReadItem => ({
+    key: nameOf(unit),
+    guid: showGuid(unit.guid),
+    channelId: unit.place.set.channelId,
+    file: unit.place.path,
+    source: unit.source,
+    description: unit.description,
+    context: unit.rules.context,
+    locked: unit.locked || undefined,
+    ...(targetLang && {
+      translation: unit.translation ?? null,
+      state: unit.locked ? undefined : unit.state,
+      origin: unit.origin,
+      problems: errorsOf(store, unit, lang),
+    }),
+  });
+  const unknown = shortList(found.unknown);
+  const rows = found.units.map((unit) => ({ unit, item: toItem(unit) }));
+  const { page, hasMore } = takePage(rows, request.limit, roomBeside(unknown), ({ item }) => jsonLength(item));
+  const last = hasMore ? page.at(-1) : undefined;
+  return {
+    targetLang,
+    total: found.total,
+    items: page.map(({ item }) => item),
+    unknown: unknown.length > 0 ? unknown : undefined,
+    nextCursor: last && encodeCursor(positionOf(last.unit)),
+  };
+}

@@ -1,0 +1,98 @@
+// Where the app's code uses each key, as the last push found it. It is no part of any revision.
+import * as z from 'zod';
+import { decodeCursor, encodeCursor, type PageRequest, roomBeside, shortList, takePage } from '../../paging.ts';
+import { showGuid } from '../../repo/guid.ts';
+import { CONFIG_PATH } from '../../repo/paths.ts';
+import type { KeyUsage, UsageRequest } from '../../repo/sync-protocol.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Store } from '../store/store.ts';
+import { keyNamer, matchKey } from './names.ts';
+import { inFileOrder } from './units.ts';
+
+export interface CodePlace {
+  file: string;
+  line: number;
+  snippet: string;
+}
+
+export interface UsageReport {
+  total: number;
+  items: { key: string; guid: string; channelId: string; count: number; usages: CodePlace[] }[];
+  unknown: string[] | undefined;
+  note: string | undefined;
+  nextCursor: string | undefined;
+}
+
+/** None where the project has turned it off. */
+export const usageVersion = ({ head, db }: Store): string | undefined =>
+  head.layout.config.keyUsage === false ? undefined : (db.setting('usage') ?? '');
+
+export function dropUsage({ db }: Store): void {
+  if (!db.setting('usage')) return;
+  db.run('DELETE FROM usages');
+  db.setSetting('usage', '');
+}
+
+export function saveUsage(store: Store, { from, to, keys }: UsageRequest): void {
+  const { db } = store;
+  const version = usageVersion(store);
+  if (version === undefined) return;
+  db.transaction(() => {
+    if (from === undefined) dropUsage(store);
+    const { used = [], unused = [] } = Object.groupBy(keys, ([, count]) => (count > 0 ? 'used' : 'unused'));
+    db.run(`DELETE FROM usages WHERE guid ${IN_LIST}`, asJson(unused.map(([guid]) => guid)));
+    db.run(
+      `INSERT OR REPLACE INTO usages SELECT value->>0, value->>1, value->2 FROM json_each(?)
+       WHERE EXISTS (SELECT 1 FROM keys WHERE guid = value->>0)`,
+      asJson(used),
+    );
+    // After two pushes at once it is neither's, and the next push replaces all of it.
+    db.setSetting('usage', from === undefined || from === version ? to : 'mixed');
+  });
+}
+
+export function usageOf(store: Store, guids: readonly number[]): Map<number, { count: number; usages: CodePlace[] }> {
+  const rows = store.db.tuples<[number, number, string]>(`SELECT * FROM usages WHERE guid ${IN_LIST}`, asJson(guids));
+  const toPlace = ([file, line, snippet]: KeyUsage[2][number]): CodePlace => ({ file, line, snippet });
+  return new Map(rows.map(([guid, count, places]) => [guid, { count, usages: JSON.parse(places).map(toPlace) }]));
+}
+
+function noteOn(version: string | undefined, hasUnused: boolean): string | undefined {
+  if (version === undefined) return `This project has turned key usage off, with "keyUsage: false" in ${CONFIG_PATH}.`;
+  if (!version) return "No code has been scanned. A push from a folder that has the app's code does that.";
+  return hasUnused ? 'A key with no usages may still be used, by a name that the code computes.' : undefined;
+}
+
+export function readKeyUsage(
+  store: Store,
+  { keys, channelId, limit, cursor }: PageRequest & { keys: string[]; channelId?: string | undefined },
+): UsageReport {
+  const matches = keys.map((key) => matchKey(store, '', key, channelId));
+  const unknown = shortList(keys.filter((_, index) => matches[index]?.length === 0));
+  const units = inFileOrder(matches.flat());
+  const start = cursor ? decodeCursor(cursor, z.int().min(0)) : 0;
+  const wanted = units.slice(start, start + limit);
+  const usage = usageOf(
+    store,
+    wanted.map(({ guid }) => guid),
+  );
+  const nameOf = keyNamer(store);
+  const items = wanted.map((unit) => ({
+    key: nameOf(unit),
+    guid: showGuid(unit.guid),
+    channelId: unit.place.set.channelId,
+    ...(usage.get(unit.guid) ?? { count: 0, usages: [] }),
+  }));
+  const { page } = takePage(items, limit, roomBeside(unknown));
+  const end = start + page.length;
+  return {
+    total: units.length,
+    items: page,
+    unknown: unknown.length > 0 ? unknown : undefined,
+    note: noteOn(
+      usageVersion(store),
+      page.some(({ count }) => count === 0),
+    ),
+    nextCursor: end < units.length ? encodeCursor(end) : undefined,
+  };
+}

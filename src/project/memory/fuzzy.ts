@@ -1,0 +1,84 @@
+// Translations of similar texts. The index is built on first use and kept in memory, so that an import writes no rows for it.
+import { distance } from 'fastest-levenshtein';
+import { LRUCache } from 'lru-cache';
+import { type Message, mainText, sameMessage } from '../../message/message.ts';
+import { messageFrom } from '../store/rows.ts';
+import { type Store, takeBreath } from '../store/store.ts';
+import { entriesByChecksum, type MemoryMatch, type Pair } from './memory.ts';
+import { TextIndex } from './text-index.ts';
+
+const LOWEST_SCORE = 70;
+const CANDIDATES = 5;
+const LONGEST_COMPARED = 1000;
+const ROWS_PER_READ = 5000;
+
+interface Indexed {
+  index: TextIndex;
+  /** How far it has got: a revision of the keys, and a row of `memory`. */
+  revision: number;
+  row: number;
+  ready: Promise<void>;
+}
+
+/** One for the isolate, since many objects share its memory. */
+const indexes = new LRUCache<Store, Indexed>({
+  maxSize: 32 * 1024 * 1024,
+  sizeCalculation: ({ index }) => index.bytes,
+});
+
+async function catchUp(store: Store, indexed: Indexed): Promise<void> {
+  const { revision } = store.head;
+  let sinceBreath = 0;
+  /** `query` takes a number to start after, and gives that of each row first. Returns the last. */
+  const read = async (query: string, start: number, ...values: unknown[]): Promise<number> => {
+    const rows = store.db.tuples<[number, string, string, number]>(
+      `${query} ORDER BY 1 LIMIT ${ROWS_PER_READ}`,
+      start,
+      ...values,
+    );
+    for (const [, sum, text, isForms] of rows)
+      indexed.index.add(Number.parseInt(sum, 36), mainText(messageFrom(text, isForms)));
+    sinceBreath += rows.length;
+    if (sinceBreath >= ROWS_PER_READ) sinceBreath = await takeBreath().then(() => 0);
+    const last = rows.at(-1)?.[0] ?? start;
+    return rows.length < ROWS_PER_READ ? last : read(query, last, ...values);
+  };
+  for (const [id] of store.db.tuples<[number]>('SELECT id FROM sources WHERE revision > ?', indexed.revision))
+    await read('SELECT position, checksum, text, is_forms FROM keys WHERE position > ? AND source_id = ?', 0, id);
+  indexed.row = await read('SELECT id, checksum, source, source_is_forms FROM memory WHERE id > ?', indexed.row);
+  indexed.revision = revision;
+}
+
+async function indexOf(store: Store): Promise<TextIndex> {
+  const indexed = indexes.get(store) ?? { index: new TextIndex(), revision: 0, row: 0, ready: Promise.resolve() };
+  indexes.set(store, indexed);
+  const update = (): Promise<void> | undefined =>
+    indexed.revision < store.head.revision ? catchUp(store, indexed) : undefined;
+  indexed.ready = indexed.ready.then(update, update);
+  await indexed.ready;
+  // Its size is taken when it is set.
+  indexes.delete(store);
+  indexes.set(store, indexed);
+  return indexed.index;
+}
+
+function scoreOf(a: Message, b: Message): number {
+  const [first = '', second = ''] = [a, b].map((message) => mainText(message).toLowerCase());
+  const longer = Math.max(first.length, second.length);
+  return longer > LONGEST_COMPARED ? 0 : Math.min(99, Math.floor(100 * (1 - distance(first, second) / longer)));
+}
+
+/** For each source, the best first. */
+export async function findSimilar(store: Store, pair: Pair, sources: readonly Message[]): Promise<MemoryMatch[][]> {
+  const index = await indexOf(store);
+  const candidates = sources.map((source) => index.near(mainText(source), CANDIDATES).map((id) => id.toString(36)));
+  const entries = entriesByChecksum(store, pair, new Set(candidates.flat()));
+  return sources.map((source, at) =>
+    (candidates[at] ?? [])
+      .flatMap((sum) => entries.get(sum)?.[0] ?? [])
+      .filter((entry) => !sameMessage(entry.source, source))
+      .map((entry) => ({ ...entry, score: scoreOf(entry.source, source) }))
+      .filter(({ score }) => score >= LOWEST_SCORE)
+      .sort((a, b) => b.score - a.score),
+  );
+}

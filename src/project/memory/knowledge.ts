@@ -1,0 +1,41 @@
+// What a project knows that bears on some texts: glossary terms and earlier translations. A workspace adds its project's.
+import type { Term } from '../../checks/glossary.ts';
+import { type Message, textsOf } from '../../message/message.ts';
+import { matchingTerms } from '../glossary/matching.ts';
+import { baseProject, isWorkspace } from '../ids.ts';
+import type { Store } from '../store/store.ts';
+import { findSimilar } from './fuzzy.ts';
+import { findExact, hasMemoryIn, type MemoryMatch, type Pair } from './memory.ts';
+
+export interface KnowledgeQuery extends Pair {
+  sources: Message[];
+  /** None asks for the glossary alone. */
+  memory?: 'exact' | 'fuzzy' | undefined;
+  /** Another project to ask as well. */
+  lender?: string | undefined;
+}
+
+export interface Knowledge {
+  /** For each source: the exact matches, then the similar ones. */
+  matches: MemoryMatch[][];
+  /** At least those that the sources have. */
+  terms: Term[];
+  /** Changes with the glossaries of this language pair. */
+  version: string;
+}
+
+export async function consult(store: Store, { lender, ...query }: KnowledgeQuery): Promise<Knowledge> {
+  const { sources, memory } = query;
+  const other = isWorkspace(store.projectId) ? baseProject(store.projectId) : lender;
+  const lent = other ? await store.host.consult(other, query) : undefined;
+  const hasMemory = memory && sources.length > 0 && hasMemoryIn(store, query.lang);
+  const similar = hasMemory && memory === 'fuzzy' ? await findSimilar(store, query, sources) : [];
+  const exact = hasMemory ? findExact(store, query, sources) : memory ? sources.map(() => []) : [];
+  const { terms, version } = matchingTerms(store, query, sources.flatMap(textsOf));
+  const matches = exact.map((own, index) =>
+    [...own, ...(similar[index] ?? []), ...(lent?.matches[index] ?? [])].sort(
+      (a, b) => (b.score ?? 100) - (a.score ?? 100),
+    ),
+  );
+  return { matches, terms: [...terms, ...(lent?.terms ?? [])], version: version + (lent?.version ?? '') };
+}

@@ -1,9 +1,0 @@
-import { type Message, serializeMessage } from '../message/message.ts';
-
-/** A text is stored as it is, so that SQL can search it; plural forms are stored as JSON. */
-export const messageColumns = (message: Message): [text: string, isForms: number] => [
-  serializeMessage(message),
-  Number(typeof message !== 'string'),
-];
-
-export const messageFrom = (text: string, isForms: number): Message => (isForms ? JSON.parse(text) : text);

@@ -1,0 +1,56 @@
+// What a custom tool knows of its project before it runs. It comes from the counters, so it scans nothing.
+import type { State } from '../../repo/bundle.ts';
+import type { ProjectContext } from '../../repo/config.ts';
+import { inspectProject } from '../keys/read.ts';
+import { DUE_QUALITY, qualityOf } from '../query/columns.ts';
+import type { Store } from '../store/store.ts';
+import { emptyTally, talliesOf } from './tallies.ts';
+
+export interface Coverage extends Record<State, number> {
+  lang: string;
+  /** Who wrote the translations that there are. `q` ranks them, and the stale and invalid ones have no origin here. */
+  origins: { origin: string | undefined; q: number; count: number }[];
+}
+
+export interface ChannelOverview {
+  id: string;
+  format: string;
+  /** The path patterns. */
+  source: string;
+  target: string | undefined;
+  files: number;
+  keyCount: number;
+  /** When a source file last changed, in ISO form. */
+  lastModified: string | undefined;
+  coverage: Coverage[];
+}
+
+export interface ProjectOverview {
+  projectId: string;
+  revision: number;
+  sourceLang: string;
+  targetLangs: string[];
+  keyCount: number;
+  withoutDescription: number;
+  context: ProjectContext;
+  channels: ChannelOverview[];
+}
+
+export function projectOverview(store: Store): ProjectOverview {
+  const { channels, locales, skipped: _, ...summary } = inspectProject(store);
+  const targetLangs = locales.map(({ lang }) => lang);
+  const detail = (channel: (typeof channels)[number]): ChannelOverview => {
+    const { modified, languages } = talliesOf(store).get(channel.id) ?? {};
+    const coverage = targetLangs.map((lang): Coverage => {
+      const { translated, stale, invalid, origins } = languages?.get(lang) ?? emptyTally();
+      const ranked = [
+        ...Array.from(origins, ([origin, count]) => ({ origin, q: qualityOf(origin), count })),
+        { origin: undefined, q: DUE_QUALITY, count: stale + invalid },
+      ];
+      const missing = channel.keyCount - translated - stale - invalid;
+      return { lang, translated, missing, stale, invalid, origins: ranked.filter(({ count }) => count > 0) };
+    });
+    return { ...channel, lastModified: modified ? new Date(modified).toISOString() : undefined, coverage };
+  };
+  return { ...summary, targetLangs, channels: channels.map(detail) };
+}

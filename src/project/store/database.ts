@@ -1,0 +1,68 @@
+export type Row = Record<string, SqlStorageValue>;
+
+/** A Durable Object's SQLite, with its numbered migrations applied. */
+export class Database {
+  readonly #storage: DurableObjectStorage;
+
+  constructor(storage: DurableObjectStorage, migrations: readonly string[]) {
+    this.#storage = storage;
+    this.run('CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID');
+    const applied = Number(this.setting('schema') ?? 0);
+    if (applied > migrations.length) throw new Error('This data was written by a newer Wordferry.');
+    if (applied === migrations.length) return;
+    this.transaction(() => {
+      for (const migration of migrations.slice(applied)) this.run(migration);
+      this.setSetting('schema', String(migrations.length));
+    });
+  }
+
+  all<Result = Row>(query: string, ...values: unknown[]): Result[] {
+    return this.#storage.sql.exec(query, ...values).toArray() as Result[];
+  }
+
+  first<Result = Row>(query: string, ...values: unknown[]): Result | undefined {
+    return this.all<Result>(query, ...values)[0];
+  }
+
+  /** Rows as arrays, which is several times faster for many of them. */
+  tuples<Result extends SqlStorageValue[]>(query: string, ...values: unknown[]): Result[] {
+    return [...this.#storage.sql.exec(query, ...values).raw<Result>()];
+  }
+
+  /** Likewise, but one at a time. */
+  each<Result extends SqlStorageValue[]>(query: string, ...values: unknown[]): Iterable<Result> {
+    return this.#storage.sql.exec(query, ...values).raw<Result>();
+  }
+
+  number(query: string, ...values: unknown[]): number {
+    return Number(this.tuples(query, ...values)[0]?.[0] ?? 0);
+  }
+
+  run(query: string, ...values: unknown[]): void {
+    this.#storage.sql.exec(query, ...values);
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    return this.#storage.transactionSync(work);
+  }
+
+  setting(name: string): string | undefined {
+    return this.first<{ value: string }>('SELECT value FROM settings WHERE name = ?', name)?.value;
+  }
+
+  setSetting(name: string, value: string): void {
+    this.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', name, value);
+  }
+}
+
+/** A statement takes 100 parameters at most, so lists are bound as one JSON array. */
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
+/** The most that the runtime takes for LIKE or GLOB. */
+export const PATTERN_BYTES = 50;
+
+export const asJson = (items: Iterable<unknown>): string => JSON.stringify([...items]);
+
+/** The columns of a JSON array of arrays, for `INSERT ... SELECT ... FROM json_each(?)`. */
+export const jsonColumns = (count: number): string =>
+  Array.from({ length: count }, (_, index) => `value->>${index}`).join(', ');

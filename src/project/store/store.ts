@@ -1,0 +1,117 @@
+import { McpNotFoundError } from '../../errors.ts';
+import { findLanguage, resolveLanguage } from '../../message/languages.ts';
+import { emptyConfig, parseConfig } from '../../repo/config.ts';
+import { Layout } from '../../repo/layout.ts';
+import { baseProject } from '../ids.ts';
+import { Blobs } from './blobs.ts';
+import { Database } from './database.ts';
+import type { Host } from './host.ts';
+import { PROJECT_MIGRATIONS } from './schema.ts';
+
+/** Who makes a call, once their right to make it has been checked. */
+export interface Actor {
+  memberId: string;
+  keyId?: string | undefined;
+  name: string;
+  isAdmin: boolean;
+  /** When that was. */
+  admitted?: number | undefined;
+}
+
+export interface StoreOptions {
+  storage: DurableObjectStorage;
+  bucket: R2Bucket;
+  teamId: string;
+  projectId: string;
+  host: Host;
+}
+
+/** The project at its newest revision. Replaced whole by each commit, so a reader never sees half of one. */
+export interface Head {
+  revision: number;
+  manifest: Map<string, string>;
+  configText: string;
+  layout: Layout;
+}
+
+export const objectPrefix = (teamId: string, projectId: string): string =>
+  `${teamId}/${encodeURIComponent(projectId)}/`;
+
+/** Lets other requests in, between the steps of long work. */
+export const takeBreath = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** Gives each store its own value of something that is only kept in memory. */
+export function perStore<Value>(create: (store: Store) => Value): (store: Store) => Value {
+  const values = new WeakMap<Store, Value>();
+  return (store) => values.get(store) ?? (values.set(store, create(store)).get(store) as Value);
+}
+
+/** Everything that one project keeps. The operations in this folder take it as their first argument. */
+export class Store {
+  readonly teamId: string;
+  readonly projectId: string;
+  readonly db: Database;
+  readonly bucket: R2Bucket;
+  readonly prefix: string;
+  readonly blobs: Blobs;
+  readonly host: Host;
+  /** Tells this project from an earlier one of the same name. */
+  readonly instance: string;
+  head: Head;
+  #lastWrite: Promise<unknown> = Promise.resolve();
+
+  constructor({ storage, bucket, teamId, projectId, host }: StoreOptions) {
+    this.teamId = teamId;
+    this.projectId = projectId;
+    this.db = new Database(storage, PROJECT_MIGRATIONS);
+    this.bucket = bucket;
+    this.prefix = objectPrefix(teamId, projectId);
+    this.blobs = new Blobs(this.db, bucket, this.prefix);
+    this.host = host;
+    if (!this.db.setting('instance')) this.db.setSetting('instance', crypto.randomUUID());
+    this.instance = this.db.setting('instance') ?? '';
+
+    const manifest = new Map(this.db.tuples<[string, string]>('SELECT path, hash FROM files'));
+    const configText = this.db.setting('config') ?? '';
+    const revision = this.db.number('SELECT max(revision) FROM revisions');
+    this.head = { revision, manifest, configText, layout: this.layoutOf(configText, manifest.keys()) };
+  }
+
+  layoutOf(configText: string, paths: Iterable<string>): Layout {
+    return new Layout(configText ? parseConfig(configText) : emptyConfig(baseProject(this.projectId)), paths);
+  }
+
+  /** Writes take turns. Reads never wait for them. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastWrite.then(work);
+    this.#lastWrite = result.catch(() => undefined);
+    return result;
+  }
+
+  /** The target languages: listed in the settings, named by a file, or found inside a multilingual one. */
+  languages(): string[] {
+    const { layout } = this.head;
+    if (!layout.sets.some(({ format }) => format.multilingual)) return layout.languages;
+    return [
+      ...new Set([...layout.languages, ...this.db.tuples<[string]>('SELECT DISTINCT lang FROM counts').flat()]),
+    ].sort();
+  }
+
+  /** The project's own tag for a language that a caller named. */
+  targetLanguage(text: string): string {
+    const languages = this.languages();
+    const lang = findLanguage(text, languages);
+    if (lang) return lang;
+    const wanted = resolveLanguage(text);
+    const isSource = wanted === this.head.layout.config.sourceLang;
+    throw new McpNotFoundError(
+      isSource ? `${wanted} is the source language.` : `The project does not have the language ${wanted}.`,
+      {
+        hints: [
+          `Target languages: ${languages.join(', ') || 'none yet'}.`,
+          ...(isSource ? [] : ['add_locale adds one, as does "languages" in wordferry.yaml.']),
+        ],
+      },
+    );
+  }
+}

@@ -1,0 +1,143 @@
+import { listSome, McpInputError } from '../../errors.ts';
+import { FORMATS } from '../../formats/index.ts';
+import { assertLocaleFileSize } from '../../limits.ts';
+import { resolveLanguage } from '../../message/languages.ts';
+import { shortList } from '../../paging.ts';
+import { type Config, parseConfig } from '../../repo/config.ts';
+import { detectChannels } from '../../repo/detect.ts';
+import { contentHash, toTextFile } from '../../repo/files.ts';
+import type { SkippedFile } from '../../repo/layout.ts';
+import { Layout } from '../../repo/layout.ts';
+import { type Conflict, mergeFiles } from '../../repo/merge-files.ts';
+import { CONFIG_PATH } from '../../repo/paths.ts';
+import { inspectProject, type ProjectSummary, skippedIn } from '../keys/read.ts';
+import { type Committed, commit } from '../store/commit.ts';
+import { asJson, IN_LIST } from '../store/database.ts';
+import type { Draft } from '../store/draft.ts';
+import type { Actor, Store } from '../store/store.ts';
+
+export interface ImportRequest {
+  files: Map<string, Uint8Array>;
+  sourceLang?: string | undefined;
+}
+
+export interface Imported
+  extends Committed,
+    Pick<ProjectSummary, 'projectId' | 'sourceLang' | 'channels' | 'keyCount' | 'locales'> {
+  skipped: SkippedFile[];
+  /** Keys that had also changed on the server. The imported text won; reverting the revision undoes that. */
+  overwritten: Conflict[];
+}
+
+/** The project's settings, with a channel for each family of files that none claims yet. */
+function settingsFor(
+  draft: Draft,
+  { files, sourceLang }: ImportRequest,
+): { config: Config; text: string; skipped: SkippedFile[] } {
+  const { head } = draft;
+  const brought = head.layout.sets.length === 0 ? files.get(CONFIG_PATH) : undefined;
+  if (brought) {
+    const { text } = toTextFile(CONFIG_PATH, brought);
+    return { config: { ...parseConfig(text), project: head.layout.config.project }, text, skipped: [] };
+  }
+  const { config } = head.layout;
+  const given = sourceLang && resolveLanguage(sourceLang);
+  const settled = head.layout.sets.length > 0 ? config.sourceLang : undefined;
+  if (given && settled && given !== settled)
+    throw new McpInputError(`The project's source language is ${settled}, not ${given}.`);
+  // A bare file name is more likely one of the project's files without its folder than the start of a new channel.
+  const paths = [...files.keys()].filter(
+    (path) => !head.layout.roleOf(path) && (!settled || path.includes('/') || path.endsWith('.yaml')),
+  );
+  const found = detectChannels(
+    { paths, read: (path) => files.get(path) },
+    { channels: config.channels, ...((settled || given) && { sourceLang: settled || given }) },
+  );
+  const languages = [...new Set([...config.languages, ...found.languages])].sort();
+  const next = {
+    ...config,
+    sourceLang: found.sourceLang,
+    languages,
+    channels: { ...config.channels, ...found.channels },
+  };
+  return {
+    config: Object.keys(found.channels).length > 0 ? next : config,
+    text: head.configText,
+    skipped: found.skipped,
+  };
+}
+
+/** Each file is merged against the version that was last sent, so translations made here since then survive. */
+export function importFiles(store: Store, request: ImportRequest, actor: Actor): Promise<Imported> {
+  const hashes = new Map(Array.from(request.files, ([path, bytes]) => [path, contentHash(bytes)]));
+  return commit(store, { kind: 'import', actor, request: [[...hashes], request.sourceLang] }, async (draft) => {
+    const { config, text, skipped } = settingsFor(draft, request);
+    const layout = new Layout(config, new Set([...draft.paths(), ...hashes.keys()]));
+    const files = [...request.files].filter(([path]) => path !== CONFIG_PATH && layout.roleOf(path));
+    const paths = files.map(([path]) => path);
+    const foreign = [...hashes.keys()].filter((path) => !layout.roleOf(path));
+    if (files.length === 0) {
+      throw new McpInputError(
+        `None of these is a locale file that can be placed: ${listSome(foreign)}. ${skipped[0]?.reason ?? ''}`.trim(),
+        {
+          hints: [
+            'Give each file its path in the app, such as lib/l10n/app_en.arb, res/values-de/strings.xml or locales/en/common.json, and include the source language.',
+            ...layout.sets.map(
+              ({ channelId, source, target }) => `The channel ${channelId} has ${source} and ${target}.`,
+            ),
+            `Formats: ${FORMATS.map(({ title }) => title).join(', ')}.`,
+          ],
+        },
+      );
+    }
+    for (const [path, bytes] of files) assertLocaleFileSize(path, bytes.length);
+    await store.blobs.put(new Map(files.map(([path, bytes]) => [hashes.get(path) ?? '', bytes])));
+    await draft.writeConfig(config, text);
+
+    const base = new Map(
+      store.db.tuples<[string, string]>(
+        `SELECT path, latest FROM received WHERE latest NOT NULL AND path ${IN_LIST}`,
+        asJson(paths),
+      ),
+    );
+    const merge = {
+      layout,
+      paths,
+      base,
+      local: hashes,
+      server: draft.head.manifest,
+      read: store.blobs.get,
+      accept: draft.write,
+    };
+    const overwritten = await mergeFiles({ ...merge, prefer: 'local' });
+    return {
+      summary: `Imported ${listSome(paths, 3)}`,
+      outsider: 'imported',
+      answer: ({ revision, files: changed }) => {
+        const received = paths.map((path) => [path, hashes.get(path) ?? ''] as const);
+        store.db.run(
+          'INSERT INTO received (path, latest) SELECT value->>0, value->>1 FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET latest = excluded.latest',
+          asJson(received),
+        );
+        store.blobs.keep(received.map(([, hash]) => hash));
+        const { projectId, sourceLang, channels, keyCount, locales } = inspectProject(store);
+        const ignored = [
+          ...skipped,
+          ...skippedIn(store),
+          ...foreign.map((path) => ({ path, reason: 'It is in no channel.' })),
+        ];
+        return {
+          projectId,
+          revision,
+          files: shortList(changed),
+          sourceLang,
+          channels,
+          keyCount,
+          locales,
+          skipped: shortList(ignored),
+          overwritten: shortList(overwritten),
+        };
+      },
+    };
+  });
+}
