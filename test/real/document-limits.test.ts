@@ -12,7 +12,7 @@ const files = (count, text) => Object.fromEntries(times(count, (index) => [`${in
 
 function turnedLabel(index) {
   const [cos, sin] = [Math.cos(index), Math.sin(index)].map((value) => value.toFixed(3));
-  return `${cos} ${sin} ${-sin} ${cos} ${index % 390} 300 Tm (abc) Tj `;
+  return `${cos} ${sin} ${-Number(sin)} ${cos} ${index % 390} 300 Tm (abc) Tj `;
 }
 
 test('an upload of over 50 MB in one request', async () => {
