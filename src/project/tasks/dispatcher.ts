@@ -159,9 +159,11 @@ class Dispatcher {
       answered > 0 && (isQuiet || answered >= WRITE_SIZE || Date.now() - running.lastChore > WRITE_AFTER_MS);
     const chore = isFree && (isWriteDue ? () => writeAnswered(store, task) : isQuiet && kind.after?.(store, task));
     if (chore) void this.#start(task, chore);
-    else if (next && this.#mayLend(task))
+    else if (next && this.#mayLend(task)) {
       this.#lend(task, selectWork(store, task.id, 'pending', 'AND id = ?', next)[0] as Work);
-    else if (isQuiet && !running.chore)
+      // Its request leaves before the next batch is prepared, so that the preparing overlaps the provider's time.
+      await takeBreath();
+    } else if (isQuiet && !running.chore)
       await this.#ended(updateTask(store, task.id, (current) => (current.status = kind.conclusion(current))));
     else return false;
     return true;
