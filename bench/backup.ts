@@ -25,7 +25,9 @@ export async function timeBackups(sizes: readonly Size[]): Promise<void> {
         files: [{ path: 'locales/en/ns000.json', text: '{"first": "First"}' }],
       });
       await rig.command(root, 'init', '--project', projectId);
-      await measure('push', 'push', '--prefer', 'local');
+      await rig.command(root, 'push', '--prefer', 'local');
+      // The first would be charged with the garbage that the push has left.
+      await rig.command(root, 'backup', 'first');
       await measure('backup', 'backup', 'copy');
       record('file', size, statSync(join(root, 'copy')).size / 2 ** 20, 'MB');
       await timed('projects delete', size, () => rig.command(root, 'projects', 'delete', projectId, '--yes'));
