@@ -4,11 +4,9 @@ import { readTextFile } from '../../repo/files.ts';
 import type { Key } from '../../repo/parsed-source.ts';
 import type { Origin } from '../../repo/stamps.ts';
 import { jsonColumns } from '../store/database.ts';
-import { messageColumns } from '../store/rows.ts';
-import { type IndexRun, LISTED, ROWS_HELD } from './run.ts';
-import type { Value } from './staging.ts';
+import { type IndexRun, LISTED } from './run.ts';
+import { TranslationRows } from './translation-rows.ts';
 
-const PUT_TRANSLATIONS = `INSERT OR REPLACE INTO translations SELECT ?, ?, ?, ${jsonColumns(8)} FROM jsonb_each(?)`;
 const DROP_TRANSLATIONS = `DELETE FROM translations WHERE source_id = ? AND lang = ? AND guid ${LISTED}`;
 const PUT_COUNTS = `INSERT OR REPLACE INTO counts SELECT ${jsonColumns(8)} FROM jsonb_each(?)`;
 const DROP_COUNTS = `DELETE FROM counts WHERE source_id = ? AND lang ${LISTED}`;
@@ -61,16 +59,8 @@ export async function indexLanguage(
   );
   const counts = { missing: 0, translated: 0, stale: 0, invalid: 0, doneUndescribed: 0 };
   const origins = new Map<Origin, number>();
-  const put: [guid: number, ...Value[]][] = [];
-  // In the table's own order, SQLite fills one page after another.
-  const stagePut = (): void =>
-    staging.add(
-      PUT_TRANSLATIONS,
-      [id, lang, revision],
-      put.splice(0).sort((a, b) => a[0] - b[0]),
-    );
+  const put = new TranslationRows(staging, id, lang, revision);
   for (const stamped of target.translations.values()) {
-    if (put.length === ROWS_HELD) stagePut();
     const { key, translation, stamp } = stamped;
     const guid = bundle.guidOf(key);
     const [, oldState, oldVersion] = stored.get(guid) ?? [];
@@ -81,17 +71,7 @@ export async function indexLanguage(
       oldState && version === oldVersion && !changed.has(key) && rules === oldRules
         ? oldState
         : bundle.stateOf(stamped, target);
-    if (state !== oldState || version !== oldVersion) {
-      put.push([
-        guid,
-        ...messageColumns(translation.message),
-        translation.shape ?? null,
-        state,
-        stamp.origin,
-        stamp.source,
-        version,
-      ]);
-    }
+    if (state !== oldState || version !== oldVersion) put.add(guid, stamped, state, version);
     if (key.locked) continue;
     counts[state]++;
     if (state !== 'translated') continue;
@@ -103,7 +83,7 @@ export async function indexLanguage(
     [id, lang],
     Array.from(stored.keys(), (guid) => [guid]),
   );
-  stagePut();
+  put.stage();
   const { translated, stale, invalid, doneUndescribed } = counts;
   const byOrigin = JSON.stringify(Object.fromEntries(origins));
   if (exists) staging.add(PUT_COUNTS, [], [[lang, id, translated, stale, invalid, doneUndescribed, byOrigin, rules]]);

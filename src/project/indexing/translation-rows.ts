@@ -1,0 +1,45 @@
+import type { Stamped, State } from '../../repo/bundle.ts';
+import { jsonColumns } from '../store/database.ts';
+import { messageColumns } from '../store/rows.ts';
+import { ROWS_HELD } from './run.ts';
+import type { Staging, Value } from './staging.ts';
+
+const PUT = `INSERT OR REPLACE INTO translations
+  (source_id, lang, revision, is_forms, shape, state, origin, guid, text, made_from, version)
+  SELECT ?, ?, ?, ?, ?, ?, ?, ${jsonColumns(4)} FROM jsonb_each(?)`;
+
+interface Group {
+  shared: Value[];
+  rows: [guid: number, ...Value[]][];
+}
+
+/** The new rows of one source file in one language. What many have in common is bound once, since SQLite pays for each value that it takes out of JSON. */
+export class TranslationRows {
+  readonly #staging: Staging;
+  readonly #owner: Value[];
+  readonly #groups = new Map<string, Group>();
+  #held = 0;
+
+  constructor(staging: Staging, sourceId: number, lang: string, revision: number) {
+    this.#staging = staging;
+    this.#owner = [sourceId, lang, revision];
+  }
+
+  add(guid: number, { translation: { message, shape }, stamp }: Stamped, state: State, version: string): void {
+    const [text, isForms] = messageColumns(message);
+    const name = `${isForms} ${shape} ${state} ${stamp.origin}`;
+    const group = this.#groups.get(name) ?? { shared: [isForms, shape ?? null, state, stamp.origin], rows: [] };
+    if (group.rows.push([guid, text, stamp.source, version]) === 1) this.#groups.set(name, group);
+    if (++this.#held === ROWS_HELD) this.stage();
+  }
+
+  stage(): void {
+    for (const { shared, rows } of this.#groups.values()) {
+      // In the table's own order, SQLite fills one page after another.
+      rows.sort((a, b) => a[0] - b[0]);
+      this.#staging.add(PUT, [...this.#owner, ...shared], rows);
+    }
+    this.#groups.clear();
+    this.#held = 0;
+  }
+}
