@@ -161,7 +161,7 @@ class Dispatcher {
     if (chore) void this.#start(task, chore);
     else if (next && this.#mayLend(task)) {
       this.#lend(task, selectWork(store, task.id, 'pending', 'AND id = ?', next)[0] as Work);
-      // Its request leaves before the next batch is prepared, so that the preparing overlaps the provider's time.
+      // Reads get in, and the request leaves, before the next batch is prepared.
       await takeBreath();
     } else if (isQuiet && !running.chore)
       await this.#ended(updateTask(store, task.id, (current) => (current.status = kind.conclusion(current))));

@@ -2,7 +2,7 @@ import { endpointOf } from '../../providers/engine.ts';
 import { contentHash } from '../../repo/files.ts';
 import type { Outcome } from '../../translate/batch.ts';
 import { translateBatch } from '../../translate/pipeline.ts';
-import { perStore, type Store, takeBreath } from '../store/store.ts';
+import { perStore, type Store } from '../store/store.ts';
 import { prepareBatch, providerOf, storeOutcome } from './batches.ts';
 import { FREE, purseOf } from './purse.ts';
 import type { Task } from './task.ts';
@@ -26,7 +26,6 @@ export async function runBatch(
   const endpoint = contentHash(JSON.stringify([task.engine, endpointOf(host.settings, provider).url]));
   const variant = provider.variants && (known.get(endpoint) ?? (await host.variant(endpoint)));
   if (variant && !known.has(endpoint)) known.set(endpoint, variant);
-  if (isOffline && task.counts.total > work.items.length) await takeBreath();
   const prepared = await prepareBatch(store, task, work.lang, work.items);
   const batch = { ...prepared.batch, variant };
   const outcome = await (isOffline
