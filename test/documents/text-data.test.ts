@@ -29,6 +29,11 @@ describe('CSV and TSV', () => {
     expect(remarks).toEqual([{ location: 'line 1', reason: expect.stringContaining('titles') }]);
   });
 
+  test('one title of the other kind does not change what the titles are', async () => {
+    await expectMarked('a.csv', 'sku,name,price,Remarks\nA-1,ǂWild ǂrose,4,ǂSold ǂout\n');
+    await expectMarked('a.csv', 'ID,ǂName,ǂPrice,ǂnotes\n1,ǂWild ǂrose,4,ǂSold ǂout\n');
+  });
+
   test('a translation never becomes a formula or a second cell', async () => {
     const answers = { 'One rose': '=Eine Rose', 'Two roses': 'Zwei, "rote"' };
     const { text } = await translateDocument('a.csv', '1,One rose\n2,Two roses\n', {

@@ -31,14 +31,22 @@ function findTitles(rows: readonly Cell[][]): Cell[] | undefined {
   return titles?.every(isTitle) ? titles : undefined;
 }
 
+/** Most titles decide, since people add columns of their own to an export. "ID" is written so in either kind of table. */
+function isForProgram(titles: readonly string[]): boolean {
+  const telling = titles.filter((title) => title && title !== 'ID');
+  const identifiers = telling.filter((title) => /^(?:[a-z]\w*|\w*_\w*)$/.test(title));
+  return (
+    identifiers.length > telling.length / 2 &&
+    titles.some((title) => isDataName(title) || isProseName(title) || /^name$|_/.test(title))
+  );
+}
+
 function read(draft: Draft, { name }: DocumentOptions): void {
   const { separator, rows } = openTable(draft.text, name);
   const titles = findTitles(rows().take(ROWS_BEFORE_TITLES).toArray());
   const titlesStart = titles?.[0]?.start ?? -1;
   const names = titles?.map(({ value }) => value.trim()) ?? [];
-  const areKeys =
-    names.every((title) => /^(?:[a-z]\w*|\w*_\w*|ID|)$/.test(title)) &&
-    names.some((title) => isDataName(title) || isProseName(title) || /^name$|_/.test(title));
+  const areKeys = isForProgram(names);
   if (areKeys) draft.remark(titlesStart, 'The column titles are names that a program reads, and are not translated.');
 
   const skipped = new Set<number>();
