@@ -10,8 +10,7 @@ import { feelsEdit, indexLanguage } from './language.ts';
 import { type IndexOptions, type IndexRun, LISTED } from './run.ts';
 import { Staging } from './staging.ts';
 
-/** About 30 ms of work. A breath costs 2 ms even when nobody is waiting. */
-const KEYS_PER_BREATH = 10_000;
+const KEYS_PER_BREATH = 2000;
 const DROP_SOURCES = [
   `DELETE FROM keys WHERE source_id ${LISTED}`,
   `DELETE FROM translations WHERE source_id ${LISTED}`,
