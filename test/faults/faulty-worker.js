@@ -48,7 +48,8 @@ function withSteps(env, place) {
         },
       ]),
     );
-  const keyOf = (first) => first.prefix ?? [first].flat()[0] ?? '';
+  // Of several keys the shortest, since their order follows random ids and a step needs one name in every trial.
+  const keyOf = (first) => first.prefix ?? [first].flat().sort((a, b) => a.length - b.length)[0] ?? '';
   const FILES = {
     ...stepsOf(env.FILES, keyOf, ['head', 'get', 'put', 'delete', 'list', 'createMultipartUpload']),
     resumeMultipartUpload: (key, id) =>
