@@ -7,14 +7,14 @@ import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
 import { listen } from '../support/listen.ts';
 import { authorizeUrl, register, Visitor } from '../support/oauth.ts';
 import { newProjectId, openProject } from '../support/project.ts';
-import { COMMAND } from '../support/server.ts';
+import { COMMAND, startServer } from '../support/server.ts';
 import { APP, accept, addKey, addMember, api, createTeam, request } from '../support/team.ts';
 
 const isValid = async (connection) => (await request(connection, 'GET', '/team/me')).ok;
 
-function terminalOf({ key }, files) {
+function terminalOf({ origin = inject('server').origin, key }, files) {
   const folder = new Folder(files);
-  folder.env.WORDFERRY_KEY = key;
+  Object.assign(folder.env, { WORDFERRY_URL: origin, WORDFERRY_KEY: key });
   return folder;
 }
 
@@ -53,8 +53,14 @@ test('a member who is named by an address keeps the other address that they were
   expect((await terminal.run('members', 'invite', 'half@')).code).toBe(1);
 });
 
-test('keys create prints only the key, which is stored hashed and names itself in revisions', async () => {
-  const admin = await createTeam();
+test('keys create prints only the key, which is stored hashed and names itself in revisions', async ({
+  onTestFinished,
+}) => {
+  // A server of its own, since other tests' files come and go in the shared one's folder.
+  const data = scratchFolder();
+  const server = await startServer(data);
+  onTestFinished(() => server.stop());
+  const admin = await createTeam(['shop'], server);
   const { stdout } = await terminalOf(admin).run(
     'keys',
     'create',
@@ -69,7 +75,7 @@ test('keys create prints only the key, which is stored hashed and names itself i
   const key = stdout.trim();
   await (await openProject(undefined, { ...admin, key })).mcp.call('add_locale', { targetLang: 'fr' });
   expect((await api(admin, 'GET', '/sync/shop/history'))[0].author).toBe('admin (key CI)');
-  const stored = globSync(join(inject('scratch'), 'data/do/wordferry-Team/*'))
+  const stored = globSync(join(data, 'do/wordferry-Team/*.sqlite{,-wal}'))
     .map((file) => readFileSync(file, 'latin1'))
     .join();
   expect([
