@@ -3,7 +3,7 @@ import { globSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { connect } from '../support/client.ts';
-import { Folder, pushedApp, scratchFolder } from '../support/folder.ts';
+import { folderFor, pushedApp, scratchFolder } from '../support/folder.ts';
 import { listen } from '../support/listen.ts';
 import { authorizeUrl, register, Visitor } from '../support/oauth.ts';
 import { newProjectId, openProject } from '../support/project.ts';
@@ -12,15 +12,9 @@ import { APP, accept, addKey, addMember, api, createTeam, request } from '../sup
 
 const isValid = async (connection) => (await request(connection, 'GET', '/team/me')).ok;
 
-function terminalOf({ origin = inject('server').origin, key }, files) {
-  const folder = new Folder(files);
-  Object.assign(folder.env, { WORDFERRY_URL: origin, WORDFERRY_KEY: key });
-  return folder;
-}
-
 test('an invitation survives being looked at, works once, and signs the browser in', async () => {
   const admin = await createTeam();
-  const { url } = await terminalOf(admin).ok(
+  const { url } = await folderFor(admin).ok(
     'members',
     'invite',
     'translator@example.com',
@@ -36,7 +30,7 @@ test('an invitation survives being looked at, works once, and signs the browser 
   expect((await visitor.go(authorizeUrl(admin.origin, await register(admin.origin)))).page).toMatch(
     /as translator@example.com.*only shop/,
   );
-  expect((await terminalOf(admin).ok('members')).members[1]).toMatchObject({
+  expect((await folderFor(admin).ok('members')).members[1]).toMatchObject({
     email: 'translator@example.com',
     scopes: ['read', 'write'],
     projects: ['shop'],
@@ -44,7 +38,7 @@ test('an invitation survives being looked at, works once, and signs the browser 
 });
 
 test('a member who is named by an address keeps the other address that they were given', async () => {
-  const terminal = terminalOf(await createTeam());
+  const terminal = folderFor(await createTeam());
   await terminal.ok('members', 'invite', 'old@example.com', '--email', 'new@example.com');
   expect((await terminal.ok('members', 'update', 'old@example.com', '--scopes', 'write')).email).toBe(
     'new@example.com',
@@ -61,7 +55,7 @@ test('keys create prints only the key, which is stored hashed and names itself i
   const server = await startServer(data);
   onTestFinished(() => server.stop());
   const admin = await createTeam(['shop'], server);
-  const { stdout } = await terminalOf(admin).run(
+  const { stdout } = await folderFor(admin).run(
     'keys',
     'create',
     '--scopes',
@@ -75,7 +69,7 @@ test('keys create prints only the key, which is stored hashed and names itself i
   const key = stdout.trim();
   await (await openProject(undefined, { ...admin, key })).mcp.call('add_locale', { targetLang: 'fr' });
   expect((await api(admin, 'GET', '/sync/shop/history'))[0].author).toBe('admin (key CI)');
-  const stored = globSync(join(data, 'do/wordferry-Team/*.sqlite{,-wal}'))
+  const stored = globSync(join(data, 'do/wordferry-Team/*'))
     .map((file) => readFileSync(file, 'latin1'))
     .join();
   expect([
@@ -95,11 +89,11 @@ test('a key is never wider than its maker, now or later, and takes the keys that
   expect(await api(parent, 'GET', '/team/me')).toMatchObject({ projects: ['shop'], usable: ['shop'] });
   expect((await request(child, 'DELETE', `/team/keys/${parent.id}`)).status).toBe(404);
 
-  await terminalOf(admin).ok('members', 'update', 'member', '--scopes', 'read', '--all-projects');
+  await folderFor(admin).ok('members', 'update', 'member', '--scopes', 'read', '--all-projects');
   expect(await api(parent, 'GET', '/team/me')).toMatchObject({ scopes: ['read'], projects: ['shop'] });
-  await terminalOf(member).ok('keys', 'revoke', parent.id);
+  await folderFor(member).ok('keys', 'revoke', parent.id);
   expect(await Promise.all([parent, child, member].map(isValid))).toEqual([false, false, true]);
-  await terminalOf(admin).ok('members', 'remove', 'member');
+  await folderFor(admin).ok('members', 'remove', 'member');
   expect(await isValid(member)).toBe(false);
 });
 
@@ -121,14 +115,14 @@ test("an upload is its maker's and the admins'", async () => {
 });
 
 test('the owner creates teams; a team keeps an admin, and one in use cannot be taken over', async () => {
-  const owner = terminalOf(inject('server'));
+  const owner = folderFor(inject('server'));
   const id = newProjectId();
   await owner.ok('teams', 'create', id);
   const admin = await accept(await owner.ok('teams', 'create', id));
   expect((await owner.ok('teams')).teams).toContain(id);
   for (const taken of [id, 'main'])
     expect((await owner.run('teams', 'create', taken)).stderr).toContain('already exists');
-  expect((await terminalOf(admin).run('members', 'remove', 'admin')).stderr).toContain('only admin');
+  expect((await folderFor(admin).run('members', 'remove', 'admin')).stderr).toContain('only admin');
   expect((await owner.run('members', 'invite', 'owner')).stderr).toContain('The owner cannot be changed');
 });
 

@@ -2,7 +2,7 @@ import { expect, inject, test } from 'vitest';
 import { connect } from '../support/client.ts';
 import { finishAsAgent, markWords } from '../support/documents.ts';
 import { honest } from '../support/engines.ts';
-import { Folder } from '../support/folder.ts';
+import { folderFor } from '../support/folder.ts';
 import { createTeam } from '../support/team.ts';
 import { translatingServer } from '../support/translating.ts';
 
@@ -10,8 +10,7 @@ const world = translatingServer();
 
 async function folderWith(files, server = world.server) {
   const team = await createTeam([], server);
-  const folder = new Folder(files);
-  Object.assign(folder.env, { WORDFERRY_URL: team.origin, WORDFERRY_KEY: team.key });
+  const folder = folderFor(team, files);
   return { folder, team };
 }
 

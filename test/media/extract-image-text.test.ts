@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { decodePicture, encodePicture } from '../../src/pictures/index.ts';
 import { connect } from '../support/client.ts';
 import { taskOf, uploadFile } from '../support/documents.ts';
-import { Folder } from '../support/folder.ts';
+import { Folder, folderFor } from '../support/folder.ts';
 import { Canvas, notice, PROSE, RECEIPT_ROWS, receiptPhoto } from '../support/pictures.ts';
 import { resources } from '../support/resources.ts';
 import { api, createTeam } from '../support/team.ts';
@@ -167,8 +167,7 @@ describe('with a vision model', () => {
       true,
       true,
     ]);
-    const folder = new Folder({ 'a.png': notice().png() });
-    Object.assign(folder.env, { WORDFERRY_URL: team.origin, WORDFERRY_KEY: team.key });
+    const folder = folderFor(team, { 'a.png': notice().png() });
     expect((await folder.run('ocr', 'a.png')).stdout).toBe(`${text}\n`);
   });
 

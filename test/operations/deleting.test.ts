@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { signIn } from '../support/console.ts';
 import { taskOf, uploadFile } from '../support/documents.ts';
 import { hang, honest } from '../support/engines.ts';
-import { Folder, pushedApp } from '../support/folder.ts';
+import { folderFor, pushedApp } from '../support/folder.ts';
 import { json, openProject } from '../support/project.ts';
 import { APP, addKey, addMember, api, createTeam, request } from '../support/team.ts';
 import { translatingServer } from '../support/translating.ts';
@@ -21,12 +21,6 @@ const filesWith = (text) =>
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(text));
-
-function commandOf({ origin, key }) {
-  const folder = new Folder();
-  Object.assign(folder.env, { WORDFERRY_URL: origin, WORDFERRY_KEY: key });
-  return folder;
-}
 
 test('all that a project and its workspaces stored is gone, its task is stopped, and its neighbour stays', async () => {
   const admin = await createTeam(['shop2'], world.server);
@@ -45,7 +39,7 @@ test('all that a project and its workspaces stored is gone, its task is stopped,
   const waiting = branch.refusal('translate');
   await vi.waitFor(() => expect(world.engines.requests).toHaveLength(2), 20_000);
 
-  expect(await commandOf(admin).ok('projects', 'delete', 'shop', '--yes')).toEqual({
+  expect(await folderFor(admin).ok('projects', 'delete', 'shop', '--yes')).toEqual({
     deleted: ['shop', 'shop@a/b'],
     revokedKeys: [],
     isErased: true,
@@ -91,7 +85,7 @@ test('a project made again has none of the old rights, plans and links, and an o
   expect([folder.snapshot(), (await project.read('de')).a.translation]).toEqual([files, 'Ä']);
   expect([await projectsOf(member), await projectsOf(both)]).toEqual([[], ['blog']]);
   expect((await request(only, 'GET', '/team/me')).status).toBe(401);
-  expect((await commandOf(admin).run('members')).stdout).toContain('read,write on no project');
+  expect((await folderFor(admin).run('members')).stdout).toContain('read,write on no project');
   expect((await project.refusal('apply_translations', submission)).code).toBe('NOT_FOUND');
   expect((await fetch(downloadUrl)).status).toBe(404);
   expect((await fetch(uploadUrl, { method: 'PUT', body: 'Late' })).status).toBe(404);
@@ -117,7 +111,7 @@ test('writes that race a deletion leave a whole project or nothing', async () =>
 
 test('it needs a confirmation, in the command, the route and the console; default is emptied, and a workspace goes alone', async () => {
   const admin = await createTeam(['shop', 'shop@next', 'default']);
-  const { code, stderr } = await commandOf(admin).run('projects', 'delete', 'shop');
+  const { code, stderr } = await folderFor(admin).run('projects', 'delete', 'shop');
   expect([code, stderr]).toEqual([2, expect.stringContaining('--yes')]);
   expect((await request(admin, 'DELETE', '/projects/shop', {})).status).toBe(400);
   const person = await signIn(admin);
@@ -129,7 +123,7 @@ test('it needs a confirmation, in the command, the route and the console; defaul
 
   expect((await remove(admin, 'shop@next')).deleted).toEqual(['shop@next']);
   await remove(admin, 'default');
-  expect((await commandOf(admin).ok('projects')).projects).toEqual(['default', 'shop']);
+  expect((await folderFor(admin).ok('projects')).projects).toEqual(['default', 'shop']);
   const loose = await openProject('default', admin);
   expect((await loose.call('inspect_project')).keyCount).toBe(0);
   await uploadFile(loose.mcp, 'notes.txt', 'Still here');
@@ -141,7 +135,7 @@ test('a deleted team takes its projects and people along, and its name starts an
   const before = objectCount();
   const admin = await createTeam(['shop'], world.server);
   await api(admin, 'POST', '/team/members', { name: 'late' });
-  await commandOf(world.server).ok('teams', 'delete', admin.teamId, '--yes');
+  await folderFor(world.server).ok('teams', 'delete', admin.teamId, '--yes');
   expect((await request(admin, 'GET', '/team/me')).status).toBe(401);
   expect(await api(world.server, 'GET', '/teams')).not.toContain(admin.teamId);
   await vi.waitFor(() => expect(objectCount()).toBe(before), 20_000);

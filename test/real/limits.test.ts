@@ -1,7 +1,8 @@
 // The limits that take long to reach, and every format just below its own, with the heap capped.
 import { expect, onTestFinished, test } from 'vitest';
-import { folderFor, keysOf, startCappedServer, useLimits } from '../support/capped.ts';
+import { keysOf, startCappedServer, useLimits } from '../support/capped.ts';
 import { answer, marked } from '../support/client.ts';
+import { folderFor } from '../support/folder.ts';
 import { MISSING, mostKeys, newKey, paddingToLimit, writeLargeApp } from '../support/large-app.ts';
 import { json, newProjectId, openProject } from '../support/project.ts';
 import { SAMPLES } from '../support/samples.ts';

@@ -3,7 +3,7 @@ import { isActive } from '../../src/project/tasks/status.ts';
 import { startAudioEngines } from './audio-engines.ts';
 import { connect } from './client.ts';
 import { taskOf, uploadFile } from './documents.ts';
-import { Folder, scratchFolder } from './folder.ts';
+import { folderFor, scratchFolder } from './folder.ts';
 import { startServer } from './server.ts';
 import { createTeam } from './team.ts';
 
@@ -24,11 +24,7 @@ export function audioServer(...ids) {
       while (isActive(task)) task = await taskOf(world.mcp, taskId);
       return { ...task, ...task.result };
     },
-    folder(files) {
-      const folder = new Folder(files);
-      Object.assign(folder.env, { WORDFERRY_URL: world.team.origin, WORDFERRY_KEY: world.team.key });
-      return folder;
-    },
+    folder: (files) => folderFor(world.team, files),
   };
   beforeAll(async () => {
     Object.assign(world, { engines: await startAudioEngines(), data: scratchFolder() });

@@ -1,7 +1,7 @@
 // A server with its heap capped as in the benchmarks. Work that outgrows the cap ends it, and so fails the test.
 import { afterAll, beforeAll, expect } from 'vitest';
 import { answer, marked } from './client.ts';
-import { Folder, scratchFolder } from './folder.ts';
+import { scratchFolder } from './folder.ts';
 import { createProject, json } from './project.ts';
 import { startServer } from './server.ts';
 
@@ -10,12 +10,6 @@ const HEAP_MB = 96;
 
 export const startCappedServer = () =>
   startServer(scratchFolder(), { MINIFLARE_WORKERD_V8_FLAGS: `--max-old-space-size=${HEAP_MB}` });
-
-export function folderFor({ origin, key }, files = {}) {
-  const folder = new Folder(files);
-  Object.assign(folder.env, { WORDFERRY_URL: origin, WORDFERRY_KEY: key });
-  return folder;
-}
 
 export const keysOf = (count, text = 'x') =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`k${index}`, text]));

@@ -91,6 +91,12 @@ export class Folder {
   }
 }
 
+export function folderFor({ origin, key }, files = {}) {
+  const folder = new Folder(files);
+  Object.assign(folder.env, { WORDFERRY_URL: origin, WORDFERRY_KEY: key });
+  return folder;
+}
+
 /** A folder after `init` and `push`, with the tools bound to its project. */
 export async function pushedApp(files, { git = false, server = inject('server') } = {}) {
   const folder = files instanceof Folder ? files : new Folder(files);

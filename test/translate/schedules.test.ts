@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../support/client.ts';
 import { honest } from '../support/engines.ts';
-import { Folder } from '../support/folder.ts';
+import { folderFor } from '../support/folder.ts';
 import { listen } from '../support/listen.ts';
 import { openProject } from '../support/project.ts';
 import { addMember, api, createTeam, request } from '../support/team.ts';
@@ -125,8 +125,7 @@ test('an admin’s webhook gets a signed report of each run, again if it fails',
     calls.push({ headers: incoming.headers, body: await readText(incoming) });
     response.writeHead(calls.length === 1 ? 503 : 204).end();
   });
-  const folder = new Folder();
-  Object.assign(folder.env, { WORDFERRY_URL: world.server.origin, WORDFERRY_KEY: world.server.key });
+  const folder = folderFor(world.server);
   const { secret } = await folder.ok('webhook', url, '--project', project.projectId);
   await schedule(project);
   await eventually(() => folder.ok('webhook', '--project', project.projectId), {
