@@ -40,6 +40,7 @@ async function edit(call: Call, size: Size, round: number): Promise<void> {
   await call(', one revision', 'export_files', { sinceRevision: revision - 1 });
   await call(', 100 keys', 'revert_revision', { revision });
   await call('', 'add_key', { file: 'ns000', keys: [{ key: `added${round}`, value: 'New text' }] });
+  await call('', 'pluralize_key', { key: `added${round}`, forms: { one: 'One text', other: '{{count}} texts' } });
   await call(', one key', 'describe_keys', { keys: [{ key: 'key0_2', description: `Button ${round}` }] });
   await call(', tone', 'set_project_context', { tone: `Tone ${round}` });
   const path = 'locales/es/ns000.json';
